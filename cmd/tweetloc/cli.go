@@ -1,0 +1,37 @@
+package main
+
+import "github.com/alecthomas/kong"
+
+// cli lists the commands. Each is a struct with Run(context.Context, *output) error, in a file of its own.
+type cli struct {
+	JSON    bool             `help:"Print the summary as JSON."`
+	Quiet   bool             `help:"Show no progress, and no summary unless --json is given." short:"q"`
+	Threads int              `help:"Use at most this many cores (default: all)." placeholder:"N"`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	// demo, run, models
+
+	// ingest
+
+	// features
+
+	Train struct {
+		// locator
+
+		// classifier
+
+		// ranker
+	} `cmd:"" help:"Train a model."`
+
+	// locate
+
+	// classify, link
+
+	// score, export
+
+	Evaluate struct {
+		// locator, ranker
+
+		// classifier, links
+	} `cmd:"" help:"Compare methods, or judge a model."`
+}

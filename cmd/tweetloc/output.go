@@ -1,0 +1,42 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// output prints a command's summary in the form that the flags ask for.
+type output struct {
+	w            io.Writer
+	json, quiet  bool
+	stopProgress func()
+}
+
+// Print writes the summary.
+func (o *output) Print(summary fmt.Stringer) error {
+	o.stopProgress()
+	if o.json {
+		encoder := json.NewEncoder(o.w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(summary)
+	}
+	if o.quiet {
+		return nil
+	}
+	_, err := fmt.Fprintln(o.w, strings.TrimRight(summary.String(), "\n"))
+	return err
+}
+
+// Beside returns the output for a command that writes its data to path:
+// the summary goes to stderr when the data takes stdout.
+func (o *output) Beside(path string) *output {
+	beside := *o
+	if path == "-" {
+		beside.w = os.Stderr
+	}
+	return &beside
+}
