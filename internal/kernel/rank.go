@@ -1,0 +1,47 @@
+// Package kernel holds the inner loops of tree training and scoring. Each has a portable version in Go, and
+// on amd64 a vector version, chosen at run time, that gives the same bits. The generator is in gen.
+package kernel
+
+import "math"
+
+// MaxCuts is how many cuts a Ladder holds.
+const MaxCuts = 255
+
+// Ladder turns a value into its rank: the number of cuts that it exceeds, or 255 for NaN.
+// It is a binary search tree in which the children of entry i are 2i and 2i+1.
+type Ladder[F float32 | float64] [MaxCuts + 1]F
+
+// NewLadder takes up to MaxCuts ascending cuts. A value of type F exceeds a cut in the ladder
+// exactly when it exceeds the float64 given here.
+func NewLadder[F float32 | float64](cuts []float64) *Ladder[F] {
+	var ladder Ladder[F]
+	for first, step := 1, len(ladder); step > 1; first, step = 2*first, step/2 {
+		for i := range first {
+			cut := math.Inf(1)
+			if at := i*step + step/2 - 1; at < len(cuts) {
+				cut = cuts[at]
+			}
+			rounded := F(cut)
+			if float64(rounded) > cut {
+				rounded = F(math.Nextafter32(float32(rounded), float32(math.Inf(-1))))
+			}
+			ladder[first+i] = rounded
+		}
+	}
+	return &ladder
+}
+
+// Rank writes the rank of each value.
+func (l *Ladder[F]) Rank(values []F, ranks []byte) {
+	for i, value := range values {
+		at := uint8(1)
+		for range 8 {
+			above := uint8(1)
+			if value <= l[at] {
+				above = 0
+			}
+			at = 2*at + above
+		}
+		ranks[i] = at
+	}
+}

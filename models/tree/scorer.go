@@ -1,0 +1,54 @@
+package tree
+
+import (
+	"math"
+
+	"github.com/tweetloc/tweetloc/internal/usage"
+)
+
+// Scorer gives an ensemble's raw scores. Its methods are safe for many goroutines, and each runs on the
+// caller's alone. They take one column for each feature, in the ensemble's order, with NaN for a missing
+// value, and fill out with Outputs scores for each row, row after row. The length of out sets the number of rows.
+type Scorer interface {
+	Score(columns [][]float32, out []float64)
+	// Score64 is Score for values that float32 would round.
+	Score64(columns [][]float64, out []float64)
+	// ScoreSparse is Score for rows in which most values are zero.
+	ScoreSparse(rows Sparse, out []float64)
+}
+
+// Sparse holds compressed sparse rows: row i has Values[k] in column Columns[k] for k from Starts[i]
+// up to Starts[i+1], each column at most once, and zero elsewhere.
+type Sparse struct {
+	Starts  []int
+	Columns []int32
+	Values  []float32
+}
+
+// NewScorer returns our own scorer, which allocates nothing as it scores. It is fastest on multiples of 64 rows.
+func NewScorer(e *Ensemble) Scorer { return newWalker(e) }
+
+// NamedScorer returns the scorer that a --scorer flag asks for: "native" (or "") or "leaves".
+func NamedScorer(name string, e *Ensemble) (Scorer, error) {
+	switch name {
+	case "", "native":
+		return NewScorer(e), nil
+	case "leaves":
+		return NewLeavesScorer(e.Text())
+	}
+	return nil, usage.Errorf("--scorer is %q: choose native or leaves", name)
+}
+
+// nearZero is the size up to which LightGBM reads a value as zero.
+const nearZero = float64(float32(1e-35))
+
+// cut returns the threshold at which a plain comparison decides as LightGBM does.
+func (n Node) cut() float64 {
+	switch {
+	case math.Abs(n.Threshold) > nearZero:
+		return n.Threshold
+	case n.Threshold >= 0:
+		return nearZero
+	}
+	return math.Nextafter(-nearZero, -1)
+}

@@ -1,0 +1,89 @@
+package tree
+
+import (
+	"slices"
+	"sync"
+)
+
+// walker scores by following each row down each tree. It takes trees of any size on any processor.
+type walker struct {
+	trees   []Tree // with each threshold replaced by its cut
+	outputs int
+	zeroRow sync.Pool // of *[]float32, one zero for each feature
+}
+
+func newWalker(e *Ensemble) *walker {
+	w := &walker{trees: slices.Clone(e.Trees), outputs: e.Outputs}
+	for i := range w.trees {
+		nodes := slices.Clone(w.trees[i].Nodes)
+		for n := range nodes {
+			nodes[n].Threshold = nodes[n].cut()
+		}
+		w.trees[i].Nodes = nodes
+	}
+	features := len(e.Features)
+	w.zeroRow.New = func() any { return new(make([]float32, features)) }
+	return w
+}
+
+func (w *walker) Score(columns [][]float32, out []float64)   { walkColumns(w, columns, out) }
+func (w *walker) Score64(columns [][]float64, out []float64) { walkColumns(w, columns, out) }
+
+// walkRows is how many rows go through one tree before the next, so that both stay in the cache.
+const walkRows = 256
+
+func walkColumns[F float32 | float64](w *walker, columns [][]F, out []float64) {
+	clear(out)
+	rows := len(out) / w.outputs
+	for start := 0; start < rows; start += walkRows {
+		for i, t := range w.trees {
+			output := i % w.outputs
+			for row := start; row < min(rows, start+walkRows); row++ {
+				at := t.root()
+				for at >= 0 {
+					node := &t.Nodes[at]
+					at = node.child(float64(columns[node.Feature][row]))
+				}
+				out[row*w.outputs+output] += t.Leaves[^at].Value
+			}
+		}
+	}
+}
+
+func (w *walker) ScoreSparse(rows Sparse, out []float64) {
+	clear(out)
+	pooled := w.zeroRow.Get().(*[]float32)
+	defer w.zeroRow.Put(pooled)
+	values := *pooled
+	for row := range len(out) / w.outputs {
+		start, end := rows.Starts[row], rows.Starts[row+1]
+		for k := start; k < end; k++ {
+			values[rows.Columns[k]] = rows.Values[k]
+		}
+		for i, t := range w.trees {
+			at := t.root()
+			for at >= 0 {
+				node := &t.Nodes[at]
+				at = node.child(float64(values[node.Feature]))
+			}
+			out[row*w.outputs+i%w.outputs] += t.Leaves[^at].Value
+		}
+		for _, column := range rows.Columns[start:end] {
+			values[column] = 0
+		}
+	}
+}
+
+func (t Tree) root() int32 {
+	if len(t.Nodes) == 0 {
+		return ^0
+	}
+	return 0
+}
+
+func (n *Node) child(value float64) int32 {
+	if value <= n.Threshold || n.MissingLeft && value != value {
+		return n.Left
+	}
+	return n.Right
+}

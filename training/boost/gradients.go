@@ -1,0 +1,43 @@
+package boost
+
+import "github.com/tweetloc/tweetloc/internal/parallel"
+
+// gradient is the first and second derivative of one row's loss by its score.
+type gradient struct{ slope, curve float32 }
+
+// A sum of gradients is one int64: the slope in the high half and the curve in the low half, both as
+// whole numbers of a unit. One addition adds both, and the order of additions cannot change the result.
+func slopeOf(sum int64) float64 { return float64(int32(sum >> 32)) }
+func curveOf(sum int64) float64 { return float64(uint32(sum)) }
+
+// units are what 1 stands for in each half of a sum.
+type units struct{ slope, curve float64 }
+
+// quantise writes the gradients as sums, in the finest units at which no sum of rows can overflow.
+// Slopes are rounded at random, so that many small ones still add up to their true total.
+func quantise(gradients []gradient, sums []int64, seed uint64) units {
+	blocks := make([]units, (len(gradients)+blockRows-1)/blockRows)
+	parallel.Ranges(len(gradients), blockRows, func(_, start, end int) {
+		var slopes, curves float32
+		for _, g := range gradients[start:end] {
+			slopes, curves = slopes+max(g.slope, -g.slope), curves+g.curve
+		}
+		blocks[start/blockRows] = units{float64(slopes), float64(curves)}
+	})
+	total := units{1e-25, 1e-25}
+	for _, block := range blocks {
+		total.slope, total.curve = total.slope+block.slope, total.curve+block.curve
+	}
+	room := 0.99 * float64(1<<31-len(gradients))
+	unit := units{total.slope / room, total.curve / room}
+	perSlope, perCurve := 1/unit.slope, 1/unit.curve
+	parallel.Ranges(len(gradients), blockRows, func(_, start, end int) {
+		noise := uint32(mix(seed + uint64(start)))
+		for i, g := range gradients[start:end] {
+			noise += 0x9e3779b9
+			slope := int64(float64(g.slope)*perSlope*(1<<32)) + int64(noise)
+			sums[start+i] = slope&^(1<<32-1) | (int64(float64(g.curve)*perCurve) + 1)
+		}
+	})
+	return unit
+}
