@@ -57,3 +57,16 @@ func (b Box) degreesWide() float64 {
 	}
 	return b.East - b.West
 }
+
+// Widened returns b with a margin on every side. The zero Box stays as it is.
+func (b Box) Widened(km float64) Box {
+	if !b.Valid() {
+		return b
+	}
+	south, north := max(-90, b.South-km/KmPerDegree), min(90, b.North+km/KmPerDegree)
+	margin := km / (KmPerDegree * math.Cos(max(-south, north)*radians))
+	if b.degreesWide()+2*margin >= 360 {
+		return Box{-180, south, 180, north}
+	}
+	return Box{wrap(b.West - margin), south, wrap(b.East + margin), north}
+}

@@ -1,0 +1,109 @@
+package text
+
+import "github.com/zeebo/xxh3"
+
+// Term is a unit of matching, made from text[Start:End]. Models keep only its hash.
+type Term struct {
+	Hash       uint64
+	Start, End int
+	Phrase     bool // made of several tokens
+	InVenue    bool // from the venue's name
+	WholeVenue bool // that name as one term
+}
+
+// Scheme is a way of making terms.
+type Scheme string
+
+const (
+	// Stems are Porter stems without stop words, and hashtags and mentions as they stand.
+	Stems Scheme = "stems"
+	// Phrases are stems, mentions, symbols, pairs of neighbouring words and the venue's whole name.
+	// A hashtag counts as a word, and "#spaceneedle" is the same term as "Space Needle".
+	Phrases Scheme = "phrases"
+)
+
+// Summary holds what is counted in a text besides its terms.
+type Summary struct {
+	Words, Hashtags, Mentions, Links int
+	Reply                            bool // starts with a mention
+	Venue                            Venue
+}
+
+// Terms returns a text's terms, with any repeats, valid until the next call.
+func (a *Analyser) Terms(text string, scheme Scheme) ([]Term, Summary) {
+	tokens := a.Tokens(text)
+	summary := summarise(text, tokens)
+	a.terms = a.terms[:0]
+	if scheme == Phrases {
+		a.addPhrases(tokens, summary.Venue)
+	} else {
+		a.addStems(tokens)
+	}
+	return a.terms, summary
+}
+
+// TagHash returns the term of a hashtag or mention under the Stems scheme.
+func TagHash(token Token) uint64 {
+	return xxh3.HashStringSeed(token.Text, uint64(token.Kind))
+}
+
+func (a *Analyser) addStems(tokens []Token) {
+	for _, token := range tokens {
+		switch {
+		case token.Kind == Hashtag || token.Kind == Mention:
+			a.terms = append(a.terms, Term{Hash: TagHash(token), Start: token.Start, End: token.End})
+		case token.Kind == Word && !token.Stop:
+			a.terms = append(a.terms, Term{Hash: token.stemHash, Start: token.Start, End: token.End})
+		}
+	}
+}
+
+func (a *Analyser) addPhrases(tokens []Token, venue Venue) {
+	var previous Token
+	for _, token := range tokens {
+		if token.Kind == Link || token.Kind == Word && token.Stop {
+			continue
+		}
+		term := Term{Hash: token.stemHash, Start: token.Start, End: token.End, InVenue: venue.holds(token)}
+		if token.Kind == Mention {
+			term.Hash = TagHash(token)
+		}
+		a.terms = append(a.terms, term)
+		if previous.Form != nil && previous.Kind == Word && token.Kind == Word && venue.holds(previous) == term.InVenue {
+			a.buffer = append(append(a.buffer[:0], previous.Text...), token.Stem...)
+			a.terms = append(a.terms, Term{Hash: xxh3.Hash(a.buffer), Start: previous.Start, End: token.End, Phrase: true, InVenue: term.InVenue})
+		}
+		previous = token
+	}
+	if venue.Found() {
+		a.buffer = append(a.buffer[:0], '@')
+		for _, token := range tokens {
+			if venue.holds(token) && token.Kind != Link {
+				a.buffer = append(a.buffer, token.Text...)
+			}
+		}
+		a.terms = append(a.terms, Term{Hash: xxh3.Hash(a.buffer), Start: venue.Start, End: venue.End, Phrase: true, InVenue: true, WholeVenue: true})
+	}
+}
+
+// Fingerprint is equal for texts that differ only in links, letter case and punctuation.
+func (a *Analyser) Fingerprint(text string) uint64 {
+	var hash uint64
+	for _, token := range a.Tokens(text) {
+		if token.Kind != Link {
+			hash = xxh3.HashStringSeed(token.Text, hash)
+		}
+	}
+	return hash
+}
+
+func summarise(text string, tokens []Token) Summary {
+	var counts [Symbol + 1]int
+	for _, token := range tokens {
+		counts[token.Kind]++
+	}
+	return Summary{
+		Words: counts[Word], Hashtags: counts[Hashtag], Mentions: counts[Mention], Links: counts[Link],
+		Reply: len(tokens) > 0 && tokens[0].Kind == Mention, Venue: FindVenue(text),
+	}
+}
