@@ -1,5 +1,3 @@
-// Package kernel holds the inner loops of tree training and scoring. Each has a portable version in Go, and
-// on amd64 a vector version, chosen at run time, that gives the same bits. The generator is in gen.
 package kernel
 
 import "math"
@@ -33,15 +31,30 @@ func NewLadder[F float32 | float64](cuts []float64) *Ladder[F] {
 
 // Rank writes the rank of each value.
 func (l *Ladder[F]) Rank(values []F, ranks []byte) {
-	for i, value := range values {
-		at := uint8(1)
-		for range 8 {
-			above := uint8(1)
-			if value <= l[at] {
-				above = 0
-			}
-			at = 2*at + above
+	ranks = ranks[:len(values)]
+	done := 0
+	if ladder, narrow := any(l).(*Ladder[float32]); narrow && level == avx512 {
+		done = len(values)
+		rankAVX512((*[256]float32)(ladder), any(values).([]float32), ranks)
+	} else if narrow && level == avx2 {
+		done = len(values) &^ 31
+		rankAVX2((*[256]float32)(ladder), any(values).([]float32)[:done], ranks)
+	}
+	// Level by level, so that the searches of different values overlap.
+	for ; done < len(values); done += BlockRows {
+		block := values[done:min(len(values), done+BlockRows)]
+		at := ranks[done:][:len(block)]
+		for i := range at {
+			at[i] = 1
 		}
-		ranks[i] = at
+		for range 8 {
+			for i, value := range block {
+				above := uint8(1)
+				if value <= l[at[i]] {
+					above = 0
+				}
+				at[i] = 2*at[i] + above
+			}
+		}
 	}
 }

@@ -2,7 +2,9 @@ package tree
 
 import (
 	"math"
+	"slices"
 
+	"github.com/tweetloc/tweetloc/internal/kernel"
 	"github.com/tweetloc/tweetloc/internal/usage"
 )
 
@@ -26,7 +28,13 @@ type Sparse struct {
 }
 
 // NewScorer returns our own scorer, which allocates nothing as it scores. It is fastest on multiples of 64 rows.
-func NewScorer(e *Ensemble) Scorer { return newWalker(e) }
+func NewScorer(e *Ensemble) Scorer {
+	w := newWalker(e)
+	if slices.ContainsFunc(e.Trees, func(t Tree) bool { return len(t.Leaves) > kernel.MaxLeaves }) {
+		return w
+	}
+	return newBlockScorer(w, len(e.Features))
+}
 
 // NamedScorer returns the scorer that a --scorer flag asks for: "native" (or "") or "leaves".
 func NamedScorer(name string, e *Ensemble) (Scorer, error) {

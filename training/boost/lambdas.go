@@ -72,15 +72,18 @@ func (o *lambdas) loss(scores [][]float64) float64 {
 func (o *lambdas) gradients(scores [][]float64, out [][]gradient) {
 	parallel.Ranges(len(o.queries), 32, func(worker, first, last int) {
 		for _, q := range o.queries[first:last] {
-			slopes, curves, pull := o.scratch[worker].Lambdas(scores[0][q.start:], q.order, q.gains, o.discounts, o.depth)
+			scratch := &o.scratch[worker]
+			pull := scratch.Pull(scores[0][q.start:], q.order, q.gains, o.discounts, o.depth)
 			// A query with many misordered pairs counts for more, but only by the logarithm.
 			scale := 1.0
 			if pull > 0 {
-				scale = math.Log2(1+2*pull) / (2 * pull)
+				scale = math.Log1p(2*pull) / (2 * pull * math.Ln2)
 			}
-			for i, offset := range q.order {
-				row := q.start + int(offset)
-				out[0][row] = o.weighted(row, scale*float64(slopes[i]), scale*float64(curves[i]))
+			gradients := out[0][q.start:]
+			for i, row := range q.order {
+				slope, curve := scratch.Gradient(i)
+				weight := float32(scale * o.weight(q.start+int(row)))
+				gradients[row] = gradient{weight * slope, weight * curve}
 			}
 		}
 	})

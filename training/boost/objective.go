@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tweetloc/tweetloc/internal/kernel"
 	"github.com/tweetloc/tweetloc/internal/parallel"
 )
 
@@ -85,9 +86,14 @@ func (o logLoss) start() []float64 {
 
 func (o logLoss) gradients(scores [][]float64, out [][]gradient) {
 	parallel.Ranges(len(o.Labels), blockRows, func(_, start, end int) {
-		for row := start; row < end; row++ {
-			p := 1 / (1 + math.Exp(-scores[0][row]))
-			out[0][row] = o.weighted(row, p-o.label(row), p*(1-p))
+		var odds [blockRows]float32 // against
+		for i, score := range scores[0][start:end] {
+			odds[i] = float32(-score)
+		}
+		kernel.Exp(odds[:end-start])
+		for i, against := range odds[:end-start] {
+			p := 1 / (1 + float64(against))
+			out[0][start+i] = o.weighted(start+i, p-o.label(start+i), p*(1-p))
 		}
 	})
 }

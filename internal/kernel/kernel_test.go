@@ -1,0 +1,141 @@
+package kernel
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"sort"
+	"testing"
+)
+
+// agree runs a seeded case at every level that this processor has, and wants the portable result from each.
+func agree[T any](t *testing.T, seeds uint64, run func(random *rand.Rand) T) {
+	t.Helper()
+	best := level
+	defer func() { level = best }()
+	for seed := range seeds {
+		level = portable
+		want := run(rand.New(rand.NewPCG(seed, 0)))
+		for level = portable + 1; level <= best; level++ {
+			if got := run(rand.New(rand.NewPCG(seed, 0))); !reflect.DeepEqual(got, want) {
+				t.Fatalf("seed %d: level %d gives\n%v, the portable kernel\n%v", seed, level, got, want)
+			}
+		}
+	}
+}
+
+func draw[T any](n int, next func() T) []T {
+	items := make([]T, n)
+	for i := range items {
+		items[i] = next()
+	}
+	return items
+}
+
+func TestRank(t *testing.T) {
+	agree(t, 200, func(random *rand.Rand) []byte {
+		tenth := func() float64 { return float64(random.IntN(400)-200) / 10 }
+		cuts := draw(random.IntN(MaxCuts+1), tenth)
+		slices.Sort(cuts)
+		values := draw(random.IntN(300), func() float32 {
+			return float32([]float64{tenth(), tenth(), tenth(), math.NaN(), math.Inf(1), math.Inf(-1)}[random.IntN(6)])
+		})
+		ranks := make([]byte, len(values)+16)
+		NewLadder[float32](cuts).Rank(values, ranks)
+		for i, value := range values {
+			if want := sort.SearchFloat64s(cuts, float64(value)); value == value && int(ranks[i]) != want || value != value && ranks[i] != MaxCuts {
+				t.Fatalf("%v has rank %d, want %d", value, ranks[i], want)
+			}
+		}
+		return ranks
+	})
+}
+
+func TestGrove(t *testing.T) {
+	agree(t, 60, func(random *rand.Rand) [BlockRows]float64 {
+		block := Block{Planes: draw(5*BlockRows, func() byte { return byte(random.Uint32()) })}
+		var steps [][]Step
+		var values [][]float64
+		most := []int{1, 64, MaxLeaves}[random.IntN(3)]
+		for range 1 + random.IntN(GroveTrees) {
+			leaves := 0
+			steps = append(steps, draw(min(most-1, random.IntN(2*most)), func() Step {
+				leaves++
+				return Step{Plane: random.IntN(5), Leaf: byte(random.IntN(leaves)), First: byte(random.Uint32())}
+			}))
+			values = append(values, draw(leaves+1, random.NormFloat64))
+		}
+		NewGrove(steps, values).Add(&block)
+		return block.Sums
+	})
+}
+
+func TestHistogram(t *testing.T) {
+	agree(t, 30, func(random *rand.Rand) [][256]int64 {
+		tables := make([][256]int64, 1+random.IntN(40))
+		codes := draw(100*len(tables), func() byte { return byte(random.Uint32()) })
+		Histogram(tables, codes, draw(random.IntN(6000), func() uint32 { return random.Uint32N(100) }), draw(100, random.Int64))
+		return tables
+	})
+}
+
+func TestExp(t *testing.T) {
+	agree(t, 20, func(random *rand.Rand) []float32 {
+		values := draw(random.IntN(200), func() float32 { return float32(30 * random.NormFloat64()) })
+		got := slices.Clone(values)
+		Exp(got)
+		for i, value := range values {
+			if want := math.Exp(min(max(float64(value), -60), 60)); math.Abs(float64(got[i])/want-1) > 1e-5 {
+				t.Fatalf("Exp(%v) = %v, want %v", value, got[i], want)
+			}
+		}
+		return got
+	})
+}
+
+// The reference is the plain double loop of LightGBM's lambdarank objective, in float64.
+func TestPull(t *testing.T) {
+	var q Query
+	agree(t, 60, func(random *rand.Rand) []float32 {
+		rows, depth, spread := 1+random.IntN(330), 1+random.IntN(40), float64(random.IntN(3))
+		scores := draw(rows, func() float64 { return spread * float64(random.IntN(60)) / 8 })
+		gains := draw(rows, func() float32 { return float32(random.IntN(3) * random.IntN(2)) })
+		slices.SortFunc(gains, func(a, b float32) int { return cmp.Compare(b, a) })
+		order, discounts, ranked := make([]int32, rows), make([]float32, rows), random.Perm(rows)
+		for i, row := range ranked {
+			order[i], discounts[i] = int32(row), float32(1/math.Log2(float64(i+2)))
+		}
+		slices.SortFunc(ranked, func(a, b int) int {
+			return cmp.Or(cmp.Compare(scores[order[b]], scores[order[a]]), cmp.Compare(order[a], order[b]))
+		})
+		want := make([]float64, 2*rows+1)
+		for a := range min(rows, depth) {
+			for b := a + 1; b < rows; b++ {
+				i, j := min(ranked[a], ranked[b]), max(ranked[a], ranked[b])
+				lead, change := scores[order[i]]-scores[order[j]], float64((gains[i]-gains[j])*(discounts[a]-discounts[b]))
+				if slices.Min(scores) != slices.Max(scores) {
+					change /= 0.01 + math.Abs(lead)
+				}
+				p := 1 / (1 + math.Exp(lead))
+				want[0] += p * change
+				want[1+2*i] -= p * change
+				want[1+2*j] += p * change
+				want[2+2*i] += p * (1 - p) * change
+				want[2+2*j] += p * (1 - p) * change
+			}
+		}
+		got := []float32{float32(q.Pull(scores, order, gains, discounts, depth))}
+		for i := range rows {
+			slope, curve := q.Gradient(i)
+			got = append(got, slope, curve)
+		}
+		for i := range want {
+			if !(math.Abs(float64(got[i])-want[i]) <= 1e-4*(1+math.Abs(want[i]))) {
+				t.Fatalf("value %d is %v, want %v", i, got[i], want[i])
+			}
+		}
+		return got
+	})
+}

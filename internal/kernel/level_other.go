@@ -1,0 +1,16 @@
+//go:build !amd64 || purego
+
+package kernel
+
+var level = portable
+
+// These stand in for the assembly, and are never called at the portable level.
+var (
+	rankAVX512, rankAVX2       func(ladder *[256]float32, values []float32, ranks []byte)
+	descendAVX512, descendAVX2 func(steps []uint32, planes []byte, leaves *[8][64]byte)
+	addLeavesAVX512            func(valueBytes *[8][8][64]byte, leaves *[8][64]byte, sums *[64]float64)
+	histogramAMD64             func(tables [][256]int64, codes []byte, width int, rows []uint32, count int, values []int64)
+	expAVX2                    func(values []float32, series *[7]float32)
+	countBelowAVX2             func(keys, counts []int32)
+	pullAVX2                   func(blocks *float32, count int, leaders []int32, closest float32, pulls *[8]float32)
+)

@@ -1,0 +1,124 @@
+package tree
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/tweetloc/tweetloc/internal/kernel"
+)
+
+// planeCuts leaves the ranks of a plane room to be raised by one.
+const planeCuts = kernel.MaxCuts - 1
+
+// blockScorer scores 64 rows at once. It turns each value into a byte, its rank among the thresholds of its
+// feature, so that one vector comparison decides a node for all rows. NaN has the highest rank and goes right.
+// Nodes that send it left read a second set of planes, whose ranks are one higher, which wraps NaN to zero.
+type blockScorer struct {
+	*walker // for sparse rows
+
+	features []int32 // of each plane; a feature with many thresholds has several planes
+	narrow   []*kernel.Ladder[float32]
+	wide     func() []*kernel.Ladder[float64]
+	groves   [][]*kernel.Grove // for each output
+	blocks   sync.Pool
+}
+
+func newBlockScorer(w *walker, features int) *blockScorer {
+	thresholds := make([][]float64, features)
+	for _, t := range w.trees {
+		for _, node := range t.Nodes {
+			thresholds[node.Feature] = append(thresholds[node.Feature], node.Threshold)
+		}
+	}
+	s := &blockScorer{walker: w, groves: make([][]*kernel.Grove, w.outputs)}
+	var cuts [][]float64
+	firstPlane := make([]int, features)
+	for feature := range thresholds {
+		slices.Sort(thresholds[feature])
+		thresholds[feature], firstPlane[feature] = slices.Compact(thresholds[feature]), len(cuts)
+		for part := range slices.Chunk(thresholds[feature], planeCuts) {
+			s.features, cuts = append(s.features, int32(feature)), append(cuts, part)
+		}
+	}
+	s.narrow = ladders[float32](cuts)
+	s.wide = sync.OnceValue(func() []*kernel.Ladder[float64] { return ladders[float64](cuts) })
+	s.blocks.New = func() any { return &kernel.Block{Planes: make([]byte, (2*len(cuts)+1)*kernel.BlockRows)} }
+
+	stepOf := func(node Node) kernel.Step {
+		at, _ := slices.BinarySearch(thresholds[node.Feature], node.Threshold)
+		step := kernel.Step{Plane: firstPlane[node.Feature] + at/planeCuts, First: byte(at%planeCuts + 1)}
+		if node.MissingLeft {
+			step.Plane, step.First = step.Plane+len(cuts), step.First+1
+		}
+		return step
+	}
+	for output := range s.groves {
+		var steps [][]kernel.Step
+		var values [][]float64
+		for i := output; i < len(w.trees); i += w.outputs {
+			treeSteps, treeValues := w.trees[i].steps(stepOf)
+			steps, values = append(steps, treeSteps), append(values, treeValues)
+			if len(steps) == kernel.GroveTrees || i+w.outputs >= len(w.trees) {
+				s.groves[output], steps, values = append(s.groves[output], kernel.NewGrove(steps, values)), nil, nil
+			}
+		}
+	}
+	return s
+}
+
+func ladders[F float32 | float64](cuts [][]float64) []*kernel.Ladder[F] {
+	all := make([]*kernel.Ladder[F], len(cuts))
+	for plane := range all {
+		all[plane] = kernel.NewLadder[F](cuts[plane])
+	}
+	return all
+}
+
+// steps renumbers the leaves as the kernel does: a node's left side keeps its number, and node i's right side gets i+1.
+func (t Tree) steps(stepOf func(Node) kernel.Step) ([]kernel.Step, []float64) {
+	steps, values := make([]kernel.Step, len(t.Nodes)), make([]float64, len(t.Leaves))
+	values[0] = t.Leaves[0].Value
+	numbers := make([]byte, len(t.Nodes))
+	for i, node := range t.Nodes {
+		steps[i] = stepOf(node)
+		steps[i].Leaf = numbers[i]
+		for side, child := range [2]int32{node.Left, node.Right} {
+			if number := [2]byte{numbers[i], byte(i + 1)}[side]; child < 0 {
+				values[number] = t.Leaves[^child].Value
+			} else {
+				numbers[child] = number
+			}
+		}
+	}
+	return steps, values
+}
+
+func (s *blockScorer) Score(columns [][]float32, out []float64) {
+	scoreBlocks(s, s.narrow, columns, out)
+}
+
+func (s *blockScorer) Score64(columns [][]float64, out []float64) {
+	scoreBlocks(s, s.wide(), columns, out)
+}
+
+func scoreBlocks[F float32 | float64](s *blockScorer, ladders []*kernel.Ladder[F], columns [][]F, out []float64) {
+	block := s.blocks.Get().(*kernel.Block)
+	defer s.blocks.Put(block)
+	rows, half := len(out)/s.outputs, len(ladders)*kernel.BlockRows
+	for start := 0; start < rows; start += kernel.BlockRows {
+		end := min(rows, start+kernel.BlockRows)
+		for plane, ladder := range ladders {
+			ladder.Rank(columns[s.features[plane]][start:end], block.Planes[plane*kernel.BlockRows:])
+		}
+		kernel.Increment(block.Planes[half:], block.Planes[:half])
+		for output, groves := range s.groves {
+			clear(block.Sums[:])
+			for _, grove := range groves {
+				grove.Add(block)
+			}
+			for row, sum := range block.Sums[:end-start] {
+				out[(start+row)*s.outputs+output] = sum
+			}
+		}
+	}
+}
