@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
@@ -59,10 +60,18 @@ type rowSet struct {
 }
 
 func (s *shape) rows(l levels) rowSet {
-	if l.repetitions == nil && bytes.Count(l.definitions, []byte{s.defined}) == len(l.definitions) {
+	present := bytes.Count(l.definitions, []byte{s.defined})
+	if l.repetitions == nil && present == len(l.definitions) {
 		return rowSet{count: l.count}
 	}
 	rows := rowSet{valid: make([]byte, (l.count+7)/8)}
+	if l.repetitions == nil && s.leaf != nil && s.defined == 1 { // a flat column's levels are its marks
+		for i, definition := range l.definitions {
+			rows.valid[i>>3] |= (definition & 1) << (i & 7)
+		}
+		rows.count, rows.nulls = l.count, l.count-present
+		return rows
+	}
 	for i := range l.count {
 		if repetition, definition := l.at(i); s.slot.begins(repetition, definition) {
 			if definition >= s.defined {
@@ -103,11 +112,11 @@ func (s *shape) leafData(c *chunk) (arrow.ArrayData, error) {
 	}
 	switch {
 	case c.kind == parquet.Boolean:
-		bits := make([]byte, (rows.count+7)/8)
+		packed := make([]byte, (rows.count+7)/8)
 		for i, value := range spread(c.values, 1, rows) {
-			bits[i/8] |= value << (i % 8)
+			packed[i/8] |= value << (i % 8)
 		}
-		return rows.data(dataType, nil, bits), nil
+		return rows.data(dataType, nil, packed), nil
 	case c.width > 0:
 		return rows.data(dataType, nil, spread(c.values, c.width, rows)), nil
 	}
@@ -129,6 +138,15 @@ func spread(values []byte, width int, rows rowSet) []byte {
 		return values
 	}
 	out := make([]byte, rows.count*width)
+	if width == 8 && len(values) > 0 {
+		words, dense := arrow.GetData[uint64](out), arrow.GetData[uint64](values)
+		for i, marks := range rows.valid {
+			for ; marks != 0; marks &= marks - 1 {
+				words[8*i+bits.TrailingZeros8(marks)], dense = dense[0], dense[1:]
+			}
+		}
+		return out
+	}
 	for start := 0; len(values) > 0; {
 		end := start
 		for end < rows.count && rows.has(end) {
@@ -187,9 +205,9 @@ func appendInt96AsMicroseconds(out, value []byte) []byte {
 
 func halfFloat(value []byte) float32 {
 	const exponentBits, signBit, leastValue = 0x7c00, 0x8000, 0x1p-24
-	bits := binary.LittleEndian.Uint16(value)
-	if bits&exponentBits == 0 { // Arrow misreads subnormal values
-		return float32(bits&^signBit) * leastValue * (1 - 2*float32(bits>>15))
+	half := binary.LittleEndian.Uint16(value)
+	if half&exponentBits == 0 { // Arrow misreads subnormal values
+		return float32(half&^signBit) * leastValue * (1 - 2*float32(half>>15))
 	}
 	return float16.FromLEBytes(value).Float32()
 }

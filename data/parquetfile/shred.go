@@ -2,6 +2,7 @@ package parquetfile
 
 import (
 	"encoding/binary"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -20,20 +21,43 @@ type shredder func(values []parquet.Value, i, repetition, definition int) []parq
 
 // shred writes rows [start, end) of one leaf column.
 func shred(column *parquet.ColumnWriter, record arrow.Record, path leafPath, start, end int) error {
-	appendRow := shredderOf(record.Column(path[0]), path[1:], 0, 0)
+	appendRows := flatRows
+	if len(path) > 1 {
+		appendRow := shredderOf(record.Column(path[0]), path[1:], 0, 0)
+		appendRows = func(out []parquet.Value, _ arrow.Array, start, end int) []parquet.Value {
+			for i := start; i < end; i++ {
+				out = appendRow(out, i, 0, 0)
+			}
+			return out
+		}
+	}
 	pooled := valuePool.Get().(*[]parquet.Value)
 	defer valuePool.Put(pooled)
 	for ; start < end; start += chunkRows {
-		values := (*pooled)[:0]
-		for i := start; i < min(end, start+chunkRows); i++ {
-			values = appendRow(values, i, 0, 0)
-		}
-		*pooled = values
-		if _, err := column.WriteRowValues(values); err != nil {
+		*pooled = appendRows((*pooled)[:0], record.Column(path[0]), start, min(end, start+chunkRows))
+		if _, err := column.WriteRowValues(*pooled); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// flatRows is the quick way for a column that is not nested: the zero Value is its null.
+func flatRows(out []parquet.Value, values arrow.Array, start, end int) []parquet.Value {
+	out = slices.Grow(out, end-start)[:end-start]
+	value, isNull := valuesOf(values), nullsOf(values)
+	if isNull != nil {
+		clear(out)
+	}
+	if values.NullN() == values.Len() {
+		return out
+	}
+	for i := range out {
+		if isNull == nil || !isNull(start+i) {
+			out[i] = value(start+i).Level(0, 1, 0)
+		}
+	}
+	return out
 }
 
 // shredderOf follows path below an array that lies inside the given number of lists.
