@@ -20,14 +20,15 @@ type cli struct {
 
 		// classifier
 
-		// ranker
+		Ranker trainRankerCommand `cmd:"" help:"Train a ranker on a LETOR or Parquet ranking file."`
 	} `cmd:"" help:"Train a model."`
 
 	// locate
 
 	// classify, link
 
-	// score, export
+	Score  scoreCommand  `cmd:"" help:"Score rows of features with a ranker or any LightGBM model."`
+	Export exportCommand `cmd:"" help:"Write a model as a bundle that LightGBM and leaves can serve."`
 
 	Evaluate struct {
 		// locator, ranker

@@ -24,18 +24,12 @@ type blockScorer struct {
 }
 
 func newBlockScorer(w *walker, features int) *blockScorer {
-	thresholds := make([][]float64, features)
-	for _, t := range w.trees {
-		for _, node := range t.Nodes {
-			thresholds[node.Feature] = append(thresholds[node.Feature], node.Threshold)
-		}
-	}
+	thresholds := thresholdsOf(w.trees, features)
 	s := &blockScorer{walker: w, groves: make([][]*kernel.Grove, w.outputs)}
 	var cuts [][]float64
 	firstPlane := make([]int, features)
 	for feature := range thresholds {
-		slices.Sort(thresholds[feature])
-		thresholds[feature], firstPlane[feature] = slices.Compact(thresholds[feature]), len(cuts)
+		firstPlane[feature] = len(cuts)
 		for part := range slices.Chunk(thresholds[feature], planeCuts) {
 			s.features, cuts = append(s.features, int32(feature)), append(cuts, part)
 		}

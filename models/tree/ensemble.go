@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -56,6 +57,23 @@ func (e *Ensemble) Importance() []float64 {
 	return shares
 }
 
+// Thresholds returns each feature's distinct thresholds, in ascending order.
+func (e *Ensemble) Thresholds() [][]float64 { return thresholdsOf(e.Trees, len(e.Features)) }
+
+func thresholdsOf(trees []Tree, features int) [][]float64 {
+	thresholds := make([][]float64, features)
+	for _, t := range trees {
+		for _, node := range t.Nodes {
+			thresholds[node.Feature] = append(thresholds[node.Feature], node.Threshold)
+		}
+	}
+	for feature := range thresholds {
+		slices.Sort(thresholds[feature])
+		thresholds[feature] = slices.Compact(thresholds[feature])
+	}
+	return thresholds
+}
+
 // TextName returns a feature's name as model text holds it: with an underscore for each
 // character that LightGBM or leaves cannot read there.
 func TextName(name string) string {
@@ -72,7 +90,7 @@ func TextName(name string) string {
 
 // check makes sure that every walk from the root ends at a leaf, and that each leaf has one path.
 func (t Tree) check(features int) error {
-	reached := make(map[int32]bool, 2*len(t.Nodes))
+	reached := make([]bool, len(t.Leaves)+len(t.Nodes))
 	for i, node := range t.Nodes {
 		if node.Feature < 0 || int(node.Feature) >= features {
 			return fmt.Errorf("node %d splits on feature %d of %d", i, node.Feature, features)
@@ -82,10 +100,10 @@ func (t Tree) check(features int) error {
 		}
 		for _, child := range []int32{node.Left, node.Right} {
 			isNode, isLeaf := int(child) > i && int(child) < len(t.Nodes), child < 0 && int(^child) < len(t.Leaves)
-			if reached[child] || !isNode && !isLeaf {
+			if !isNode && !isLeaf || reached[len(t.Leaves)+int(child)] {
 				return fmt.Errorf("node %d has the impossible child %d", i, child)
 			}
-			reached[child] = true
+			reached[len(t.Leaves)+int(child)] = true
 		}
 	}
 	for _, leaf := range t.Leaves {

@@ -1,6 +1,7 @@
 package boost
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -25,6 +26,36 @@ func (d *Data) weight(row int) float64 {
 		return 1
 	}
 	return float64(d.Weights[row])
+}
+
+// Slice returns the rows from start up to end, sharing d's memory, without Groups.
+func (d *Data) Slice(start, end int) Data {
+	part := Data{Names: d.Names, Labels: d.Labels[start:end]}
+	for _, column := range d.Columns {
+		part.Columns = append(part.Columns, column[start:end])
+	}
+	if d.Weights != nil {
+		part.Weights = d.Weights[start:end]
+	}
+	return part
+}
+
+// HasOrder reports whether any query has two rows with different labels.
+func (d *Data) HasOrder() bool {
+	labels := d.Labels
+	for _, size := range d.Groups {
+		size = min(max(size, 0), len(labels))
+		if varied(labels[:size]) {
+			return true
+		}
+		labels = labels[size:]
+	}
+	return false
+}
+
+// Check returns the error for which Train would refuse the data under this objective.
+func (d *Data) Check(objective Objective) error {
+	return cmp.Or(checkNames(d.Names), d.check(len(d.Names), objective))
 }
 
 func checkNames(names []string) error {

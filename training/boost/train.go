@@ -19,7 +19,7 @@ const cellsPerWorker = 1 << 16
 
 // Train fits an ensemble to data. Validation may be nil; it serves only to stop early, when settings give no tree count.
 func Train(ctx context.Context, data Data, validation *Data, settings Settings) (*tree.Ensemble, error) {
-	if err := cmp.Or(settings.Check(), checkNames(data.Names), data.check(len(data.Names), settings.Objective)); err != nil {
+	if err := cmp.Or(settings.Check(), data.Check(settings.Objective)); err != nil {
 		return nil, err
 	}
 	settings = settings.withDefaults()

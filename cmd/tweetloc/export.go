@@ -1,0 +1,22 @@
+package main
+
+import "github.com/tweetloc/tweetloc/export/bundle"
+
+type exportCommand struct {
+	Model string `required:"" placeholder:"MODEL" help:"The folder of a locator, classifier or ranker."`
+	Out   string `required:"" placeholder:"DIR" help:"Folder for the bundle."`
+}
+
+func (*exportCommand) Help() string {
+	return `Example:
+
+  tweetloc export --model ranker --out bundle`
+}
+
+func (c *exportCommand) Run(out *output) error {
+	summary, err := bundle.Export(c.Model, c.Out)
+	if err != nil {
+		return err
+	}
+	return out.Print(summary)
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/tweetloc/tweetloc/etl/ranking"
+	"github.com/tweetloc/tweetloc/models/manifest"
+	"github.com/tweetloc/tweetloc/training/boost"
+	"github.com/tweetloc/tweetloc/training/rankers"
+)
+
+type trainRankerCommand struct {
+	Data       string `required:"" placeholder:"FILE" help:"LETOR text, or Parquet with query_id, label and numeric features; - reads an Arrow IPC stream."`
+	Out        string `required:"" placeholder:"MODEL" help:"Folder for the model."`
+	Validation string `placeholder:"FILE" help:"Queries to stop early on and to judge by (default: the last fifth of --data, unless --trees is given)."`
+	rankers.Settings
+}
+
+func (*trainRankerCommand) Help() string {
+	return `Example:
+
+  tweetloc train ranker --data pairs.parquet --out ranker --leaves 63`
+}
+
+func (c *trainRankerCommand) Run(ctx context.Context, out *output) error {
+	if err := cmp.Or(c.Check(), manifest.CheckOutput(c.Out, manifest.Ranker)); err != nil {
+		return err
+	}
+	data, err := readRanking(ctx, c.Data)
+	if err != nil {
+		return err
+	}
+	var validation *boost.Data
+	if c.Validation != "" {
+		if validation, err = readRanking(ctx, c.Validation, data.Names...); err != nil {
+			return err
+		}
+	}
+	summary, err := rankers.TrainModel(ctx, *data, validation, c.Settings, c.Out)
+	if err != nil {
+		return fmt.Errorf("training on %s: %w", c.Data, err)
+	}
+	return out.Print(summary)
+}
+
+func readRanking(ctx context.Context, path string, features ...string) (*boost.Data, error) {
+	set, err := ranking.Read(ctx, path, features...)
+	if err != nil {
+		return nil, err
+	}
+	return &boost.Data{Names: set.Names, Columns: set.Columns, Labels: set.Labels, Groups: set.Groups}, nil
+}

@@ -1,0 +1,85 @@
+// Package rankers trains learning-to-rank models, one method a file, on columns in memory.
+package rankers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tweetloc/tweetloc/internal/usage"
+	"github.com/tweetloc/tweetloc/models/ranker"
+	"github.com/tweetloc/tweetloc/training/boost"
+)
+
+// Settings shape a ranker. A zero field takes the method's default.
+type Settings struct {
+	Method          string  `toml:"method" json:"method" placeholder:"NAME" help:"lambdamart (default), mart or random-forest."`
+	Trees           int     `toml:"trees" json:"trees,omitempty" placeholder:"N" help:"Number of trees (default: as many as help on held-back queries; 100 for a forest)."`
+	Leaves          int     `toml:"leaves" json:"leaves,omitempty" placeholder:"N" help:"Most leaves of a tree (default 31; 255 for a forest)."`
+	LearningRate    float64 `toml:"learning_rate" json:"learning_rate,omitempty" placeholder:"R" help:"Weight of each boosted tree (default 0.1)."`
+	MinLeafRows     int     `toml:"min_leaf_rows" json:"min_leaf_rows,omitempty" placeholder:"N" help:"Least rows in a leaf (default 20)."`
+	L2              float64 `toml:"l2" json:"l2,omitempty" name:"l2" placeholder:"X" help:"Penalty on leaf values (default 0)."`
+	RowFraction     float64 `toml:"row_fraction" json:"row_fraction,omitempty" placeholder:"F" help:"Share of the rows drawn for each tree (default 1; 0.63 for a forest)."`
+	FeatureFraction float64 `toml:"feature_fraction" json:"feature_fraction,omitempty" placeholder:"F" help:"Share of the features drawn for each split (default 1; 0.3 for a forest)."`
+	Depth           int     `toml:"depth" json:"depth,omitempty" placeholder:"K" help:"Optimise NDCG down to this rank (default 30)."`
+	Seed            uint64  `toml:"seed" json:"seed" placeholder:"N" help:"Seed of the random draws."`
+}
+
+// method trains one kind of ranker. Validation may be nil.
+type method func(ctx context.Context, data boost.Data, validation *boost.Data, settings Settings) (*ranker.Ranker, error)
+
+const defaultMethod = "lambdamart"
+
+var methods = map[string]method{
+	defaultMethod:   lambdaMART,
+	"mart":          mart,
+	"random-forest": randomForest,
+}
+
+// Methods lists the names that Settings.Method takes.
+func Methods() []string { return slices.Sorted(maps.Keys(methods)) }
+
+func (s Settings) method() string { return cmp.Or(s.Method, defaultMethod) }
+
+// Check returns a usage error for an unknown method or an impossible setting.
+func (s Settings) Check() error {
+	if methods[s.method()] == nil {
+		return usage.Errorf("there is no ranking method %q: choose from %s", s.Method, strings.Join(Methods(), ", "))
+	}
+	return s.engine(boost.LambdaMART).Check()
+}
+
+func (s Settings) engine(objective boost.Objective) boost.Settings {
+	return boost.Settings{
+		Objective: objective, Trees: s.Trees, Leaves: s.Leaves, LearningRate: s.LearningRate, MinLeafRows: s.MinLeafRows,
+		L2: s.L2, RowFraction: s.RowFraction, FeatureFraction: s.FeatureFraction, Depth: s.Depth, Seed: s.Seed,
+	}
+}
+
+// ErrNothingToRank means that within each query all rows have the same label.
+var ErrNothingToRank = errors.New("no query has two rows with different labels, so there is no order to learn")
+
+// Train fits a ranker to data, which needs Groups. Validation, which may be nil, serves to stop early.
+func Train(ctx context.Context, data boost.Data, validation *boost.Data, settings Settings) (*ranker.Ranker, error) {
+	if err := cmp.Or(settings.Check(), data.Check(boost.LambdaMART)); err != nil {
+		return nil, err
+	}
+	if !data.HasOrder() {
+		return nil, ErrNothingToRank
+	}
+	if validation != nil && !validation.HasOrder() {
+		validation = nil
+	}
+	return methods[settings.method()](ctx, data, validation, settings)
+}
+
+func trainTrees(ctx context.Context, data boost.Data, validation *boost.Data, settings boost.Settings) (*ranker.Ranker, error) {
+	ensemble, err := boost.Train(ctx, data, validation, settings)
+	if err != nil {
+		return nil, err
+	}
+	return ranker.FromEnsemble(ensemble), nil
+}
