@@ -39,6 +39,7 @@ var textFeatures = column.Set[Candidate]{
 	define(Tweet, "hour", func(c *Candidate) float32 { return ifKnown(c.tweet.seconds != 0, float32((c.tweet.hour+19)%24)) }),
 	define(Tweet, "weekend", func(c *Candidate) float32 { return column.Flag(c.tweet.weekend()) }),
 	define(Tweet, "box_km", func(c *Candidate) float32 { return ifKnown(c.tweet.boxKm > 0, c.tweet.boxKm) }),
+	define(Tweet, "box_crowd", func(c *Candidate) float32 { return ifKnown(c.tweet.boxKm > 0, c.tweet.boxCrowd) }),
 	define(Tweet, "model_age_hours", func(c *Candidate) float32 { return c.tweet.staleness }),
 	define(Tweet, "known_term_share", func(c *Candidate) float32 { return float32(c.tweet.knownTerms) / float32(c.tweet.terms+1) }),
 	define(Tweet, "best_match_overlap", func(c *Candidate) float32 { return c.tweet.bestMatch / (c.tweet.rarity + 1) }),
@@ -105,7 +106,7 @@ var authorFeatures = column.Set[Candidate]{
 func (a *authorSummary) stranger() bool { return a.given && a.tweets == 0 }
 
 // known passes on a value that needs the author's history.
-func (c *Candidate) known(value float32) float32 { return ifKnown(c.tweet.author.haunts > 0, value) }
+func (c *Candidate) known(value float32) float32 { return ifKnown(c.Known(), value) }
 
 func ifKnown(known bool, value float32) float32 {
 	if known {

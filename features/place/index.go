@@ -77,6 +77,12 @@ func NewIndex(history *corpus.Corpus, zone *time.Location) *Index {
 	return ix
 }
 
+// Corpus returns the corpus that the index arranges.
+func (ix *Index) Corpus() *corpus.Corpus { return ix.corpus }
+
+// Zone returns the zone of its hours and weekdays.
+func (ix *Index) Zone() *time.Location { return ix.zone }
+
 // voicesOf numbers the independent witnesses: a document's author or, failing that, its day.
 func voicesOf(documents []corpus.Document) (voices []int32, count int) {
 	type voice struct{ author, day int64 }

@@ -35,6 +35,7 @@ type subject struct {
 	clock
 	style      corpus.Style
 	boxKm      float32 // 0 without a box
+	boxCrowd   float32
 	staleness  float32 // hours since the newest visible document
 	candidates int
 	terms      int
@@ -138,7 +139,7 @@ func (p *Proposer) begin(query *corpus.Query) {
 	p.tweet = &p.subjects[len(p.subjects)-1]
 	if p.area.boxed {
 		width, height := p.area.box.SizeKm()
-		p.tweet.boxKm = float32(width+height) / 2
+		p.tweet.boxKm, p.tweet.boxCrowd = float32(width+height)/2, p.area.crowd
 	}
 	p.tweet.staleness = p.hoursSince(p.view.Before - 1)
 	p.lookUp(terms)

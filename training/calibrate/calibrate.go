@@ -45,12 +45,28 @@ func Isotonic(outcomes []Outcome) calibration.Curve {
 	return curve
 }
 
-// Error returns the expected calibration error of outcomes whose scores are probabilities:
-// the mean gap between promise and result over ten groups of equal size.
+// Group is some outcomes with neighbouring scores.
+type Group struct {
+	Count    int     `json:"count"`
+	Promised float64 `json:"promised"` // their mean score
+	True     float64 `json:"true"`     // the share that came true
+}
+
+// Deciles sorts outcomes into ten groups of equal size, or fewer where scores tie.
+func Deciles(outcomes []Outcome) []Group {
+	var groups []Group
+	for _, p := range pools(outcomes, float64(len(outcomes))/10) {
+		groups = append(groups, Group{int(p.count), p.scoreSum / p.count, p.hits / p.count})
+	}
+	return groups
+}
+
+// Error returns the expected calibration error of outcomes whose scores are
+// probabilities: the mean gap between promise and result over their Deciles.
 func Error(outcomes []Outcome) float64 {
 	gap := 0.0
-	for _, p := range pools(outcomes, float64(len(outcomes))/10) {
-		gap += math.Abs(p.hits-p.scoreSum) / float64(len(outcomes))
+	for _, group := range Deciles(outcomes) {
+		gap += math.Abs(group.True-group.Promised) * float64(group.Count) / float64(len(outcomes))
 	}
 	return gap
 }

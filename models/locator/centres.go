@@ -1,0 +1,38 @@
+package locator
+
+import (
+	"math"
+
+	"github.com/tweetloc/tweetloc/data/geo"
+)
+
+// Centre is a point that apps give to a whole town. It says nothing of where in the town a tweet was posted.
+type Centre struct {
+	Point  geo.Point `json:"point"`
+	Name   string    `json:"name"`
+	Reason string    `json:"reason"`
+	Tweets int       `json:"tweets"`
+}
+
+// Pin is a point to four decimals, about 10 m. Apps spell the same centre with more or fewer digits.
+type Pin struct{ lat, lon int32 }
+
+// PinOf returns the pin that a point stands on.
+func PinOf(p geo.Point) Pin {
+	return Pin{int32(math.Round(p.Lat * 1e4)), int32(math.Round(p.Lon * 1e4))}
+}
+
+// CentreSet tells whether a point is a town's centre.
+type CentreSet map[Pin]bool
+
+// NewCentreSet returns the set of the given centres.
+func NewCentreSet(centres []Centre) CentreSet {
+	set := CentreSet{}
+	for _, centre := range centres {
+		set[PinOf(centre.Point)] = true
+	}
+	return set
+}
+
+// Has reports whether p stands on one of the centres.
+func (s CentreSet) Has(p geo.Point) bool { return s[PinOf(p)] }

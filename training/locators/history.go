@@ -1,0 +1,128 @@
+package locators
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/features/corpus"
+	"github.com/tweetloc/tweetloc/features/text"
+	"github.com/tweetloc/tweetloc/internal/parallel"
+	"github.com/tweetloc/tweetloc/models/locator"
+)
+
+const (
+	// MinTweets is the least number of usable geotagged tweets to train on.
+	MinTweets = 200
+
+	heldBackShare = 0.15
+	maxHeldBack   = 20_000
+)
+
+// ErrTooFew means that there are not enough geotagged tweets to train on.
+var ErrTooFew = errors.New("too few geotagged tweets to train on")
+
+// ReadGeotagged reads the tweets of a table that have a point.
+func ReadGeotagged(ctx context.Context, path string) ([]table.Tweet, error) {
+	return dataset.ReadRows(ctx, path, dataset.Geotagged)
+}
+
+// History is the tweets that can witness for a place, oldest first: those with a true point, and no retweets.
+type History struct {
+	Tweets  []table.Tweet
+	Centres []locator.Centre
+}
+
+// NewHistory picks the usable tweets. With settings.NoAuthor it forgets their authors first.
+func NewHistory(tweets []table.Tweet, settings Settings) (History, error) {
+	kept := make([]table.Tweet, 0, len(tweets))
+	for _, tweet := range tweets {
+		if tweet.Point.Valid() && !tweet.Retweet {
+			if settings.NoAuthor {
+				tweet.UserID = ""
+			}
+			kept = append(kept, tweet)
+		}
+	}
+	slices.SortFunc(kept, func(a, b table.Tweet) int {
+		if order := a.CreatedAt.Compare(b.CreatedAt); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(len(a.ID), len(b.ID)), cmp.Compare(a.ID, b.ID))
+	})
+	centres, err := findCentres(kept, settings)
+	if err != nil {
+		return History{}, err
+	}
+	geotagged, set := len(kept), locator.NewCentreSet(centres)
+	kept = slices.DeleteFunc(kept, func(tweet table.Tweet) bool { return set.Has(tweet.Point) })
+	switch {
+	case geotagged == 0:
+		return History{}, fmt.Errorf("%w: no tweet has a point (if a column holds it, name that with ingest's --column)", ErrTooFew)
+	case len(kept) < MinTweets:
+		return History{}, fmt.Errorf("%w: %d have a usable point (%d more sit on a town's centre), and %d are needed", ErrTooFew, len(kept), geotagged-len(kept), MinTweets)
+	}
+	return History{kept, centres}, nil
+}
+
+// split holds back the newest tweets, and halves them at random.
+// A text that an earlier tweet already had is in neither half, since finding it again proves nothing.
+func split(tweets []table.Tweet, seed uint64) (past, validation, test []table.Tweet) {
+	cut := len(tweets) - min(maxHeldBack, int(heldBackShare*float64(len(tweets))))
+	later := Novel(tweets[:cut], tweets[cut:])
+	if len(later) < 10 { // all texts repeat, so repeats are what the model will meet
+		later = tweets[cut:]
+	}
+	random := rand.New(rand.NewPCG(seed, 0))
+	for pair := range slices.Chunk(later, 2) {
+		if first := random.IntN(len(pair)); len(pair) == 2 {
+			validation, test = append(validation, pair[first]), append(test, pair[1-first])
+		}
+	}
+	return tweets[:cut], validation, test
+}
+
+// Novel returns those of the later tweets whose text, links aside, no earlier tweet has.
+func Novel(earlier, later []table.Tweet) []table.Tweet {
+	seen := make(map[uint64]bool, len(earlier)+len(later))
+	for _, fingerprint := range textFingerprints(earlier) {
+		seen[fingerprint] = true
+	}
+	var novel []table.Tweet
+	for i, fingerprint := range textFingerprints(later) {
+		if !seen[fingerprint] {
+			seen[fingerprint], novel = true, append(novel, later[i])
+		}
+	}
+	return novel
+}
+
+func textFingerprints(tweets []table.Tweet) []uint64 {
+	fingerprints, analysers := make([]uint64, len(tweets)), make([]text.Analyser, parallel.Workers())
+	parallel.Ranges(len(tweets), 1024, func(worker, start, end int) {
+		for i := start; i < end; i++ {
+			fingerprints[i] = analysers[worker].Fingerprint(tweets[i].Text)
+		}
+	})
+	return fingerprints
+}
+
+// fingerprint identifies the training data.
+func fingerprint(tweets []table.Tweet) string {
+	hash := xxh3.New()
+	var line []byte
+	for i := range tweets {
+		tweet := &tweets[i]
+		line = fmt.Appendf(line[:0], "%s\x00%d\x00%s\x00%s\x00%b%b\n", tweet.ID, corpus.Seconds(tweet), tweet.UserID, tweet.Text, tweet.Point.Lat, tweet.Point.Lon)
+		_, _ = hash.Write(line) // a hash cannot fail
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}

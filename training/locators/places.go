@@ -1,0 +1,133 @@
+package locators
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tweetloc/tweetloc/data/geo"
+	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/features/column"
+	"github.com/tweetloc/tweetloc/features/corpus"
+	"github.com/tweetloc/tweetloc/features/place"
+	"github.com/tweetloc/tweetloc/features/text"
+	"github.com/tweetloc/tweetloc/internal/parallel"
+	"github.com/tweetloc/tweetloc/models/locator"
+	"github.com/tweetloc/tweetloc/models/tree"
+	"github.com/tweetloc/tweetloc/training/boost"
+)
+
+const (
+	defaultPlaceQueries = 60_000
+	maxDrillsATweet     = 4 // a short history is drilled several times over, each time differently
+	maxValidationDrills = 8000
+)
+
+// The shares of drills that play each condition which tweets without a point bring.
+const (
+	withheldShare = 0.17
+	strangerShare = 0.17
+	boxedShare    = 0.2
+	undatedShare  = 0.02
+	freshShare    = 0.2 // with a model as new as the tweet, as in the nightly job
+)
+
+// drill is a training query and its true point.
+type drill struct {
+	corpus.Query
+	truth geo.Point
+}
+
+func fitPlaces(ctx context.Context, task *Task) (locator.Method, error) {
+	index := place.NewIndex(corpus.New(task.Past, text.Phrases), task.Zone)
+	features := place.Features(!task.NoAuthor)
+	random := rand.New(rand.NewPCG(task.Seed, 2))
+
+	first := corpus.WarmUp(len(task.Past))
+	drills := make([]drill, min(cmp.Or(task.MaxQueries, defaultPlaceQueries), maxDrillsATweet*(len(task.Past)-first)))
+	for i := range drills {
+		// Later tweets are drilled more: their history is most like the finished model's.
+		at := first + int(math.Pow((float64(i)+0.5)/float64(len(drills)), 0.7)*float64(len(task.Past)-first))
+		drills[i] = task.drill(&task.Past[at], limitFor(at, random), random)
+	}
+	checks := make([]drill, min(maxValidationDrills, maxDrillsATweet*len(task.Validation)))
+	for i := range checks {
+		checks[i] = task.drill(&task.Validation[i*len(task.Validation)/len(checks)], len(task.Past), random)
+	}
+
+	ensemble, err := boost.Train(ctx, placeRows(index, features, drills), new(placeRows(index, features, checks)), boost.Settings{
+		Objective: boost.LogLoss, Trees: task.Trees, MaxTrees: 200, Patience: 20, Leaves: 32, LearningRate: 0.1,
+		MinLeafRows: min(200, len(drills)/20+1), L2: 10, FeatureFraction: 0.5, Seed: task.Seed,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return locator.NewPlaces(index, ensemble, tree.NewScorer(ensemble))
+}
+
+// limitFor draws how much of the history a model had that is to locate the tweet at a position in it.
+func limitFor(at int, random *rand.Rand) int {
+	if random.Float64() < freshShare {
+		return at
+	}
+	age := random.Float64()
+	return max(1, int(float64(at)*(1-0.6*age*age)))
+}
+
+func (t *Task) drill(tweet *table.Tweet, limit int, random *rand.Rand) drill {
+	d := drill{corpus.Query{Tweet: table.Tweet{Text: tweet.Text, CreatedAt: tweet.CreatedAt, UserID: tweet.UserID}, Limit: int32(limit)}, tweet.Point}
+	if draw := random.Float64(); draw < withheldShare {
+		d.UserID = ""
+	} else {
+		d.Stranger = draw < withheldShare+strangerShare && d.UserID != ""
+	}
+	if random.Float64() < boxedShare {
+		d.Place.Box = boxFor(t.Centres.TrueBox(tweet.Place), tweet.Point, 1, random)
+	}
+	if random.Float64() < undatedShare {
+		d.CreatedAt = time.Time{}
+	}
+	return d
+}
+
+// placeRows makes a row for each candidate of each drill, labelled by whether it lies within 1 km of the truth.
+func placeRows(index *place.Index, features column.Set[place.Candidate], drills []drill) boost.Data {
+	const blockSize, blocksAtOnce = 64, 64
+	type block struct {
+		columns column.Columns
+		labels  []float32
+	}
+	data := boost.Data{Names: features.Names(), Columns: make([][]float32, len(features))}
+	for i := range data.Columns {
+		data.Columns[i] = make([]float32, 0, len(drills)*place.MaxCandidates)
+	}
+	proposers, candidates := make([]*place.Proposer, parallel.Workers()), make([][]place.Candidate, parallel.Workers())
+	blocks := make([]block, blocksAtOnce)
+	for ; len(drills) > 0; drills = drills[min(len(drills), blockSize*blocksAtOnce):] {
+		count := min(len(drills), blockSize*blocksAtOnce)
+		parallel.Ranges(count, blockSize, func(worker, start, end int) {
+			if proposers[worker] == nil {
+				proposers[worker] = index.NewProposer()
+			}
+			b, found := &blocks[start/blockSize], candidates[worker][:0]
+			b.columns.Reset()
+			b.labels = b.labels[:0]
+			for i := start; i < end; i++ {
+				found = proposers[worker].Propose(found, &drills[i].Query)
+				for j := len(b.labels); j < len(found); j++ {
+					b.labels = append(b.labels, column.Flag(geo.Km(found[j].Point, drills[i].truth) <= 1))
+				}
+			}
+			b.columns, candidates[worker] = features.Append(b.columns, found), found
+		})
+		for _, b := range blocks[:(count+blockSize-1)/blockSize] {
+			data.Labels = append(data.Labels, b.labels...)
+			for i, values := range b.columns {
+				data.Columns[i] = append(data.Columns[i], values...)
+			}
+		}
+	}
+	return data
+}

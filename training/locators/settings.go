@@ -1,0 +1,87 @@
+package locators
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tweetloc/tweetloc/data/geo"
+	"github.com/tweetloc/tweetloc/internal/usage"
+	"github.com/tweetloc/tweetloc/models/locator"
+)
+
+// DefaultMethod is the method that Settings name when they name none.
+const DefaultMethod = "places"
+
+// Settings shape training. A zero field takes its default.
+type Settings struct {
+	Method     string   `toml:"method" json:"method" placeholder:"NAME" help:"The method (default places)."`
+	NoAuthor   bool     `toml:"no_author" json:"no_author,omitempty" help:"Use and store nothing about who posted."`
+	Timezone   string   `toml:"-" json:"timezone,omitempty" placeholder:"ZONE" help:"The zone of hours and weekdays (default UTC)."`
+	Trees      int      `toml:"trees" json:"trees,omitempty" placeholder:"N" help:"Grow this many trees instead of stopping early."`
+	MaxQueries int      `toml:"max_queries" json:"max_queries,omitempty" placeholder:"N" help:"Train the ranker on at most this many tweets. All are still indexed."`
+	Centres    []string `toml:"centres" json:"centres,omitempty" name:"centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a town's centre. Repeatable."`
+	NotCentres []string `toml:"not_centres" json:"not_centres,omitempty" name:"not-centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a real one. Repeatable."`
+	Seed       uint64   `toml:"seed" json:"seed,omitempty" placeholder:"N" help:"Seed for all that is drawn at random."`
+}
+
+// trainer is how one method is fitted.
+type trainer struct {
+	fit         func(context.Context, *Task) (locator.Method, error)
+	radiusKm    float64             // within which its answers count as right
+	needsAuthor func(Settings) bool // nil for a method that never looks at who posted
+}
+
+func always(Settings) bool { return true }
+
+// trainers has an entry for each method, under the name that --method takes.
+var trainers = map[string]trainer{
+	"places": {fitPlaces, 1, always},
+}
+
+// Methods returns the names of all methods.
+func Methods() []string { return slices.Sorted(maps.Keys(trainers)) }
+
+// Check returns a usage error for an impossible setting.
+func (s Settings) Check() error {
+	if _, known := trainers[s.method()]; !known {
+		return usage.Errorf("--method is %q: it must be one of %s", s.Method, strings.Join(Methods(), ", "))
+	}
+	if s.Trees < 0 || s.MaxQueries < 0 {
+		return usage.Errorf("--trees and --max-queries cannot be negative")
+	}
+	if _, err := s.zone(); err != nil {
+		return err
+	}
+	_, err := parsePoints(slices.Concat(s.Centres, s.NotCentres))
+	return err
+}
+
+func (s Settings) method() string { return cmp.Or(s.Method, DefaultMethod) }
+
+func (s Settings) zone() (*time.Location, error) {
+	zone, err := time.LoadLocation(s.Timezone)
+	if err != nil || zone == time.Local {
+		return nil, usage.Errorf("--timezone is %q: it must be a name such as America/Chicago", s.Timezone)
+	}
+	return zone, nil
+}
+
+func parsePoints(texts []string) ([]geo.Point, error) {
+	var points []geo.Point
+	for _, text := range texts {
+		latText, lonText, _ := strings.Cut(text, ",")
+		lat, latErr := strconv.ParseFloat(strings.TrimSpace(latText), 64)
+		lon, lonErr := strconv.ParseFloat(strings.TrimSpace(lonText), 64)
+		point := geo.Point{Lat: lat, Lon: lon}
+		if latErr != nil || lonErr != nil || !point.Valid() {
+			return nil, usage.Errorf("%q is no point: --centre and --not-centre take one such as 29.7629,-95.3832", text)
+		}
+		points = append(points, point)
+	}
+	return points, nil
+}

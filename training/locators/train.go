@@ -1,0 +1,123 @@
+// Package locators trains, calibrates and judges the models of package locator.
+package locators
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/internal/progress"
+	"github.com/tweetloc/tweetloc/models/locator"
+	"github.com/tweetloc/tweetloc/models/manifest"
+)
+
+// Task is what a method is fitted to.
+type Task struct {
+	Settings
+	Zone    *time.Location
+	Centres locator.CentreSet
+	// Past is the history to index and to learn from, oldest first.
+	Past []table.Tweet
+	// Validation is later than all of Past, for tuning and stopping early.
+	Validation []table.Tweet
+}
+
+// Train fits a locator to the geotagged ones among the tweets. It tunes, calibrates and judges it on the
+// newest, and then indexes them all. The model is sealed: Manifest.Save stores it.
+func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locator.Model, Summary, error) {
+	if err := settings.Check(); err != nil {
+		return nil, Summary{}, err
+	}
+	settings.Method = settings.method()
+	history, rules, err := prepare(tweets, settings)
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	zone, _ := settings.zone() // checked above
+	past, validation, test := split(history.Tweets, settings.Seed)
+
+	task := progress.Start(ctx, "training the "+settings.Method+" locator", 0)
+	defer task.Done()
+	method, err := trainers[settings.Method].fit(ctx, &Task{settings, zone, locator.NewCentreSet(rules.Centres), past, validation})
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	model := locator.New(method, rules, past)
+	halves := [2]outcomes{rehearse(model, validation, settings.Seed), rehearse(model, test, settings.Seed+1)}
+	model.Calibration = halves[0].calibration()
+	heldBack := Judge(model, test)
+	model.Calibration = halves[0].and(halves[1]).calibration()
+	if err := ctx.Err(); err != nil {
+		return nil, Summary{}, err
+	}
+	return finish(model, history, rules, settings, heldBack)
+}
+
+// Reindex returns a trained model, tuned and calibrated as it is, over other tweets. Nothing of the old ones stays in its index.
+func Reindex(model *locator.Model, tweets []table.Tweet) (*locator.Model, Summary, error) {
+	var settings Settings
+	var summary Summary
+	if err := json.Unmarshal(model.Manifest.Settings, &settings); err != nil {
+		return nil, Summary{}, fmt.Errorf("the model's settings: %w", err)
+	}
+	if err := json.Unmarshal(model.Manifest.Metrics, &summary); err != nil {
+		return nil, Summary{}, fmt.Errorf("the model's metrics: %w", err)
+	}
+	history, rules, err := prepare(tweets, settings)
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	return finish(model, history, rules, settings, summary.HeldBack)
+}
+
+func prepare(tweets []table.Tweet, settings Settings) (History, locator.Rules, error) {
+	history, err := NewHistory(tweets, settings)
+	if err != nil {
+		return History{}, locator.Rules{}, err
+	}
+	how := trainers[settings.method()]
+	rules := locator.Rules{
+		Timezone: settings.Timezone, NoAuthor: settings.NoAuthor || how.needsAuthor == nil || !how.needsAuthor(settings),
+		RadiusKm: how.radiusKm, BoxTrust: boxTrust(history.Tweets), Centres: history.Centres,
+	}
+	if rules.NoAuthor {
+		for i := range history.Tweets {
+			history.Tweets[i].UserID = ""
+		}
+	}
+	return history, rules, nil
+}
+
+func finish(tuned *locator.Model, history History, rules locator.Rules, settings Settings, heldBack Verdict) (*locator.Model, Summary, error) {
+	method, err := tuned.Method.Reindexed(history.Tweets)
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	model := locator.New(method, rules, history.Tweets)
+	model.Calibration = tuned.Calibration
+	summary := Summary{Method: settings.Method, Tweets: len(history.Tweets), Newest: history.Tweets[len(history.Tweets)-1].CreatedAt, HeldBack: heldBack}
+	err = model.Seal(manifest.Description{Method: settings.Method, Settings: settings, Metrics: summary, Fingerprint: fingerprint(history.Tweets)})
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	summary.ModelID, summary.Centres = model.Manifest.ID, slices.Clone(history.Centres)
+	return model, summary, nil
+}
+
+// boxTrust measures how often a place box holds its tweet's point. Few boxes leave it near the prior.
+func boxTrust(tweets []table.Tweet) float64 {
+	const prior, priorWeight, slackKm = 0.95, 50, 0.25
+	inside, boxed := prior*priorWeight, float64(priorWeight)
+	for i := range tweets {
+		if box := tweets[i].Place.Box; box.Valid() {
+			boxed++
+			if box.Widened(slackKm).Contains(tweets[i].Point) {
+				inside++
+			}
+		}
+	}
+	return min(prior, inside/boxed) // a place attached to a point is looked up from it; one that an author picks is less sure
+}
