@@ -16,14 +16,14 @@ type cli struct {
 	// features
 
 	Train struct {
-		// locator
+		Locator trainLocatorCommand `cmd:"" help:"Train a model that locates tweets."`
 
 		// classifier
 
 		Ranker trainRankerCommand `cmd:"" help:"Train a ranker on a LETOR or Parquet ranking file."`
 	} `cmd:"" help:"Train a model."`
 
-	// locate
+	Locate locateCommand `cmd:"" help:"Say where each tweet was posted."`
 
 	// classify, link
 
