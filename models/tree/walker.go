@@ -8,18 +8,22 @@ import (
 // walker scores by following each row down each tree. It takes trees of any size on any processor.
 type walker struct {
 	trees   []Tree // with each threshold replaced by its cut
+	repeats []bool // whether a tree has the nodes of the one before, as the classes of a forest do
 	outputs int
 	zeroRow sync.Pool // of *[]float32, one zero for each feature
 }
 
 func newWalker(e *Ensemble) *walker {
-	w := &walker{trees: slices.Clone(e.Trees), outputs: e.Outputs}
-	for i := range w.trees {
-		nodes := slices.Clone(w.trees[i].Nodes)
-		for n := range nodes {
-			nodes[n].Threshold = nodes[n].cut()
+	w := &walker{trees: slices.Clone(e.Trees), repeats: make([]bool, len(e.Trees)), outputs: e.Outputs}
+	for i, t := range e.Trees {
+		if w.repeats[i] = i > 0 && slices.Equal(t.Nodes, e.Trees[i-1].Nodes); w.repeats[i] {
+			w.trees[i].Nodes = w.trees[i-1].Nodes
+			continue
 		}
-		w.trees[i].Nodes = nodes
+		w.trees[i].Nodes = slices.Clone(t.Nodes)
+		for n, node := range t.Nodes {
+			w.trees[i].Nodes[n].Threshold = node.cut()
+		}
 	}
 	features := len(e.Features)
 	w.zeroRow.New = func() any { return new(make([]float32, features)) }
@@ -60,8 +64,11 @@ func (w *walker) ScoreSparse(rows Sparse, out []float64) {
 		for k := start; k < end; k++ {
 			values[rows.Columns[k]] = rows.Values[k]
 		}
+		var at int32
 		for i, t := range w.trees {
-			at := t.root()
+			if !w.repeats[i] {
+				at = t.root()
+			}
 			for at >= 0 {
 				node := &t.Nodes[at]
 				at = node.child(float64(values[node.Feature]))
