@@ -54,11 +54,20 @@ func Edit(dir, kind string, schema *arrow.Schema) (*Editor, error) {
 	return e, nil
 }
 
-// Parts lists the committed parts, in order of name.
-func (e *Editor) Parts() ([]Part, error) {
-	t, err := list(e.dir)
-	return t.Parts, err
+// Recover finishes a commit that was cut short, and clears what a killed Editor left. It does nothing to a table at rest.
+func Recover(dir, kind string) error {
+	if !durable.Exists(filepath.Join(dir, stagingName)) {
+		return nil
+	}
+	e, err := Edit(dir, kind, nil)
+	if err != nil {
+		return err
+	}
+	return e.Close()
 }
+
+// Parts lists the committed parts, in order of name.
+func (e *Editor) Parts() ([]Part, error) { return Parts(e.dir) }
 
 // Scratch returns a folder, perhaps not made yet, for temporary files. It is cleared by Commit, Close and the next Edit.
 // No file in it may end in ".parquet".
@@ -75,7 +84,28 @@ func (e *Editor) Stage(name string) (*PartWriter, error) {
 	return w, err
 }
 
-// StageFile stages the new content of a file that is not a part. Its name, or its folder's, must start with "_".
+// Replace stages records as the named part, or its removal if they have no rows, and returns the number of rows.
+func (e *Editor) Replace(name string, records Records) (rows int64, err error) {
+	var w *PartWriter
+	for record, err := range records {
+		if err == nil && w == nil && record.NumRows() > 0 {
+			w, err = e.Stage(name)
+		}
+		if err == nil && w != nil {
+			err = w.Write(record)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	if w == nil {
+		e.Remove(name)
+		return 0, nil
+	}
+	return w.Rows(), w.Close()
+}
+
+// StageFile stages a file's whole content. Unless it is a part, its name or its folder's must start with "_".
 func (e *Editor) StageFile(name string, content []byte) error {
 	return durable.WriteFile(e.add(name, true), content)
 }

@@ -13,7 +13,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -110,6 +109,15 @@ func Open(dir string) (*Table, error) {
 	return t, err
 }
 
+// Parts lists the parts of a table's folder. One that does not exist has none.
+func Parts(dir string) ([]Part, error) {
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	t, err := list(dir)
+	return t.Parts, err
+}
+
 func list(dir string) (*Table, error) {
 	t := &Table{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -142,13 +150,6 @@ func (t *Table) Rows() (total int64, err error) {
 		total += rows
 	}
 	return total, nil
-}
-
-// Between returns the table of the parts whose day is from the day of first to that of last.
-func (t *Table) Between(first, last time.Time) *Table {
-	first = first.Truncate(24 * time.Hour)
-	parts := slices.DeleteFunc(slices.Clone(t.Parts), func(p Part) bool { return p.Day.Before(first) || p.Day.After(last) })
-	return &Table{Parts: parts}
 }
 
 // Records yields every part's row groups in order, with the named columns or with all.
