@@ -109,6 +109,20 @@ func Open(dir string) (*Table, error) {
 	return t, err
 }
 
+// Schema returns the schema of a table's first part.
+func Schema(dir string) (*arrow.Schema, error) {
+	t, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	file, err := parquetfile.Open(t.files()[0].Path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Schema(), nil
+}
+
 // Parts lists the parts of a table's folder. One that does not exist has none.
 func Parts(dir string) ([]Part, error) {
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
