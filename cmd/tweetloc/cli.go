@@ -25,7 +25,8 @@ type cli struct {
 
 	Locate locateCommand `cmd:"" help:"Say where each tweet was posted."`
 
-	// classify, link
+	Classify classifyCommand `cmd:"" help:"Label tweets with a classifier."`
+	Link     linkCommand     `cmd:"" help:"Link incident tweets to crash reports, and group them into events."`
 
 	Score  scoreCommand  `cmd:"" help:"Score rows of features with a ranker or any LightGBM model."`
 	Export exportCommand `cmd:"" help:"Write a model as a bundle that LightGBM and leaves can serve."`

@@ -12,8 +12,8 @@ import (
 
 // Model gives each class a score: its log probability, up to a constant that all classes share.
 type Model struct {
-	Bias    []float32 // one for each class
-	Weights []float32 // feature after feature, each with one weight for each class
+	Bias    []float32 `json:"bias"`    // one for each class
+	Weights []float32 `json:"weights"` // feature after feature, each with one weight for each class
 }
 
 // Classes returns the number of classes.

@@ -95,7 +95,7 @@ func TestBayesAgreesWithTheTextbook(t *testing.T) {
 	}
 	scores := make([]float32, 2)
 	fitted.Score(counts(3, 0, 0, 0, 1, 1), scores)
-	yes, no := 0.75*math.Pow(3.0/7, 3)/14/14, 0.25*math.Pow(2.0/9, 5)
+	yes, no := 0.75*27/343/14/14, 0.25*math.Pow(2.0/9, 5)
 	if model.Softmax(scores); model.Best(scores) != 0 || math.Abs(float64(scores[0])-yes/(yes+no)) > 1e-5 {
 		t.Errorf("got %v, want %v for the first class", scores, yes/(yes+no))
 	}
