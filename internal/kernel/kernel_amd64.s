@@ -882,6 +882,80 @@ rows_test:
 	JL   rows
 	RET
 
+DATA halves<>+0(SB)/4, $0x00000000
+DATA halves<>+4(SB)/4, $0x00000002
+DATA halves<>+8(SB)/4, $0x00000004
+DATA halves<>+12(SB)/4, $0x00000006
+DATA halves<>+16(SB)/4, $0x00000001
+DATA halves<>+20(SB)/4, $0x00000003
+DATA halves<>+24(SB)/4, $0x00000005
+DATA halves<>+28(SB)/4, $0x00000007
+GLOBL halves<>(SB), RODATA|NOPTR, $32
+
+DATA four<>+0(SB)/8, $(4.0)
+GLOBL four<>(SB), RODATA|NOPTR, $8
+
+// func bestSplitAVX2(lefts []int64, extra int64, total int64, minCurve float64, l2 float64, best *[2][4]float64)
+// Requires: AVX, AVX2
+TEXT ·bestSplitAVX2(SB), NOSPLIT, $0-64
+	MOVQ         lefts_base+0(FP), AX
+	MOVQ         lefts_len+8(FP), CX
+	VPBROADCASTQ extra+24(FP), Y0
+	VPBROADCASTQ total+32(FP), Y1
+	VPBROADCASTQ minCurve+40(FP), Y2
+	VPBROADCASTQ l2+48(FP), Y3
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y6
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y7
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y8
+	VMOVDQU      halves<>+0(SB), Y4
+	VBROADCASTSD four<>+0(SB), Y5
+	XORQ         DX, DX
+	JMP          sums_test
+
+sums:
+	VPADDQ       (AX)(DX*8), Y0, Y9
+	VPERMD       Y9, Y4, Y9
+	VPERMD       Y1, Y4, Y10
+	VPSUBD       Y9, Y10, Y10
+	VCVTDQ2PD    X9, Y11
+	VEXTRACTI128 $0x01, Y9, X9
+	VCVTDQ2PD    X9, Y9
+	VMULPD       Y9, Y9, Y9
+	VCVTDQ2PD    X10, Y12
+	VEXTRACTI128 $0x01, Y10, X10
+	VCVTDQ2PD    X10, Y10
+	VMULPD       Y10, Y10, Y10
+	VMINPD       Y11, Y12, Y13
+	VCMPPD       $0x1d, Y2, Y13, Y13
+	VADDPD       Y3, Y11, Y11
+	VMULPD       Y11, Y10, Y10
+	VADDPD       Y3, Y12, Y12
+	VMULPD       Y12, Y9, Y9
+	VADDPD       Y10, Y9, Y9
+	VMULPD       Y12, Y11, Y11
+	VDIVPD       Y11, Y9, Y9
+	VANDPD       Y13, Y9, Y9
+	VCMPPD       $0x1e, Y6, Y9, Y13
+	VMAXPD       Y9, Y6, Y6
+	VBLENDVPD    Y13, Y8, Y7, Y7
+	VADDPD       Y5, Y8, Y8
+	ADDQ         $0x00000004, DX
+
+sums_test:
+	CMPQ    DX, CX
+	JL      sums
+	MOVQ    best+56(FP), AX
+	VMOVUPD Y6, (AX)
+	VMOVUPD Y7, 32(AX)
+	VZEROUPPER
+	RET
+
 // func expAVX2(values []float32, series *[7]float32)
 // Requires: AVX, AVX2
 TEXT ·expAVX2(SB), NOSPLIT, $0-32
@@ -994,16 +1068,16 @@ TEXT ·pullAVX2(SB), NOSPLIT, $0-56
 	IMUL3Q       $0x000000c0, CX, CX
 	MOVQ         leaders_base+16(FP), DX
 	MOVQ         leaders_len+24(FP), BX
-	MOVL         $0x7fffffff, SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, Y1
-	MOVL         $0x3f800000, SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, Y2
-	MOVL         $0x00000000, SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, Y3
 	VBROADCASTSS closest+40(FP), Y0
+	MOVL         $0x7fffffff, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x3f800000, SI
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x00000000, SI
+	VMOVD        SI, X3
+	VPBROADCASTD X3, Y3
 	XORQ         SI, SI
 	JMP          leaders_test
 

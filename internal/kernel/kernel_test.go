@@ -81,6 +81,19 @@ func TestHistogram(t *testing.T) {
 	})
 }
 
+func TestBestSplit(t *testing.T) {
+	agree(t, 200, func(random *rand.Rand) [2]float64 {
+		extra := random.Int64N(2) * (5<<32 + 70)
+		search := Search{Total: extra, MinCurve: float64(1 + random.IntN(3000)), L2: float64(random.IntN(2))}
+		lefts := draw(random.IntN(256), func() int64 {
+			search.Total += random.Int64N(2) * ((random.Int64N(200)-100)<<32 + random.Int64N(100))
+			return search.Total - extra
+		})
+		at, merit := search.Best(lefts, extra)
+		return [2]float64{float64(at), merit}
+	})
+}
+
 func TestExp(t *testing.T) {
 	agree(t, 20, func(random *rand.Rand) []float32 {
 		values := draw(random.IntN(200), func() float32 { return float32(30 * random.NormFloat64()) })

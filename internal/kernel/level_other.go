@@ -10,6 +10,7 @@ var (
 	descendAVX512, descendAVX2 func(steps []uint32, planes []byte, leaves *[8][64]byte)
 	addLeavesAVX512            func(valueBytes *[8][8][64]byte, leaves *[8][64]byte, sums *[64]float64)
 	histogramAMD64             func(tables [][256]int64, codes []byte, width int, rows []uint32, count int, values []int64)
+	bestSplitAVX2              func(lefts []int64, extra, total int64, minCurve, l2 float64, best *[2][4]float64)
 	expAVX2                    func(values []float32, series *[7]float32)
 	countBelowAVX2             func(keys, counts []int32)
 	pullAVX2                   func(blocks *float32, count int, leaders []int32, closest float32, pulls *[8]float32)

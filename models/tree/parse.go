@@ -1,48 +1,60 @@
 package tree
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/tweetloc/tweetloc/internal/parallel"
 )
 
 // Parse reads LightGBM model text of version 2, 3 or 4. It refuses text that is cut or altered, and names
 // what it cannot score exactly: categorical splits, linear trees, zero_as_missing and averaged output.
 func Parse(content []byte) (*Ensemble, error) {
-	text := strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
-	text, ok := strings.CutPrefix(text, firstLine)
+	text := bytes.TrimPrefix(content, []byte("\ufeff"))
+	if bytes.IndexByte(text, '\r') >= 0 {
+		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	}
+	text, ok := bytes.CutPrefix(text, []byte(firstLine))
 	if !ok {
 		return nil, errors.New(`not LightGBM model text: its first line is not "tree"`)
 	}
-	end := strings.Index(text, "\n"+strings.TrimSpace(endOfTrees))
-	if end < 0 {
+	end := bytes.LastIndex(text, []byte("\n"+endOfTrees)) + 1
+	if end == 0 {
 		return nil, errors.New(`the model text is cut short: it has no line "end of trees"`)
 	}
-	text = text[:end+1]
-	if rest, ok := strings.CutPrefix(text, checksumKey); ok {
-		want, body, _ := strings.Cut(rest, "\n")
-		if got := checksum([]byte(body + endOfTrees)); got != want {
-			return nil, fmt.Errorf("the model text was altered: its checksum is %s, not %s", got, want)
+	if rest, ok := bytes.CutPrefix(text[:end+len(endOfTrees)], []byte(checksumKey)); ok {
+		want, body, _ := bytes.Cut(rest, []byte("\n"))
+		if got := checksum(body); got != string(want) {
+			return nil, fmt.Errorf("the model text was altered: its checksum is %s, not %.8s", got, want)
 		}
 	}
-	head, trees, _ := strings.Cut(text, "\n\n")
+	head, rest, _ := bytes.Cut(text[:end], []byte("\n\n"))
 	ensemble, sizes, err := parseHeader(newSection(head))
 	if err != nil {
 		return nil, err
 	}
+	trees := make([][]byte, len(sizes))
 	for i, size := range sizes {
-		if size < 0 || int(size) > len(trees) || !strings.HasPrefix(trees, fmt.Sprintf("Tree=%d\n", i)) {
+		if size < 0 || int(size) > len(rest) || !bytes.HasPrefix(rest, fmt.Appendf(nil, "Tree=%d\n", i)) {
 			return nil, fmt.Errorf("the model text was altered: tree %d is not where tree_sizes puts it", i)
 		}
-		t, err := parseTree(newSection(trees[:size]), len(ensemble.Features))
+		trees[i], rest = rest[:size], rest[size:]
+	}
+	if len(rest) > 0 {
+		return nil, errors.New("the model text was altered: its trees are longer than tree_sizes says")
+	}
+	ensemble.Trees = make([]Tree, len(trees))
+	faults := make([]error, len(trees))
+	parallel.For(len(trees), func(_, i int) {
+		ensemble.Trees[i], faults[i] = parseTree(newSection(trees[i]), len(ensemble.Features))
+	})
+	for i, err := range faults {
 		if err != nil {
 			return nil, fmt.Errorf("tree %d: %w", i, err)
 		}
-		ensemble.Trees, trees = append(ensemble.Trees, t), trees[size:]
-	}
-	if trees != "" {
-		return nil, errors.New("the model text was altered: its trees are longer than tree_sizes says")
 	}
 	return ensemble, nil
 }
@@ -124,9 +136,9 @@ type section struct {
 	err    error
 }
 
-func newSection(text string) *section {
+func newSection(text []byte) *section {
 	s := &section{values: map[string]string{}}
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(string(text), "\n") {
 		key, value, _ := strings.Cut(line, "=")
 		s.values[key] = value
 	}
@@ -157,20 +169,21 @@ func (s *section) floats(key string, count int) []float64 {
 }
 
 func parseList[T any](s *section, key string, count int, parse func(string) (T, error)) []T {
-	words := strings.Fields(s.values[key])
-	if s.err == nil && len(words) != count {
-		s.err = fmt.Errorf("%s has %d values, not %d", key, len(words), count)
-	}
 	if s.err != nil {
 		return nil
 	}
-	list := make([]T, count)
-	for i, word := range words {
-		var err error
-		if list[i], err = parse(word); err != nil {
-			s.err = fmt.Errorf("%s holds %q, which is no fit number", key, word)
+	list := make([]T, 0, max(0, min(count, len(s.values[key]))))
+	for word := range strings.FieldsSeq(s.values[key]) {
+		value, err := parse(word)
+		if err != nil {
+			s.err = fmt.Errorf("%s holds %.40q, which is no fit number", key, word)
 			return nil
 		}
+		list = append(list, value)
+	}
+	if len(list) != count {
+		s.err = fmt.Errorf("%s has %d values, not %d", key, len(list), count)
+		return nil
 	}
 	return list
 }

@@ -19,14 +19,6 @@ type Scorer interface {
 	ScoreSparse(rows Sparse, out []float64)
 }
 
-// Sparse holds compressed sparse rows: row i has Values[k] in column Columns[k] for k from Starts[i]
-// up to Starts[i+1], each column at most once, and zero elsewhere.
-type Sparse struct {
-	Starts  []int
-	Columns []int32
-	Values  []float32
-}
-
 // NewScorer returns our own scorer, which allocates nothing as it scores. It is fastest on multiples of 64 rows.
 func NewScorer(e *Ensemble) Scorer {
 	w := newWalker(e)

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"math"
 	"slices"
 	"sync"
 )
@@ -10,7 +11,7 @@ type walker struct {
 	trees   []Tree // with each threshold replaced by its cut
 	repeats []bool // whether a tree has the nodes of the one before, as the classes of a forest do
 	outputs int
-	zeroRow sync.Pool // of *[]float32, one zero for each feature
+	chains  func() *chains
 }
 
 func newWalker(e *Ensemble) *walker {
@@ -26,7 +27,7 @@ func newWalker(e *Ensemble) *walker {
 		}
 	}
 	features := len(e.Features)
-	w.zeroRow.New = func() any { return new(make([]float32, features)) }
+	w.chains = sync.OnceValue(func() *chains { return newChains(w, features) })
 	return w
 }
 
@@ -54,33 +55,6 @@ func walkColumns[F float32 | float64](w *walker, columns [][]F, out []float64) {
 	}
 }
 
-func (w *walker) ScoreSparse(rows Sparse, out []float64) {
-	clear(out)
-	pooled := w.zeroRow.Get().(*[]float32)
-	defer w.zeroRow.Put(pooled)
-	values := *pooled
-	for row := range len(out) / w.outputs {
-		start, end := rows.Starts[row], rows.Starts[row+1]
-		for k := start; k < end; k++ {
-			values[rows.Columns[k]] = rows.Values[k]
-		}
-		var at int32
-		for i, t := range w.trees {
-			if !w.repeats[i] {
-				at = t.root()
-			}
-			for at >= 0 {
-				node := &t.Nodes[at]
-				at = node.child(float64(values[node.Feature]))
-			}
-			out[row*w.outputs+i%w.outputs] += t.Leaves[^at].Value
-		}
-		for _, column := range rows.Columns[start:end] {
-			values[column] = 0
-		}
-	}
-}
-
 func (t Tree) root() int32 {
 	if len(t.Nodes) == 0 {
 		return ^0
@@ -89,8 +63,12 @@ func (t Tree) root() int32 {
 }
 
 func (n *Node) child(value float64) int32 {
-	if value <= n.Threshold || n.MissingLeft && value != value {
+	if goesLeft(value, n.Threshold, n.MissingLeft) {
 		return n.Left
 	}
 	return n.Right
+}
+
+func goesLeft(value, threshold float64, missingLeft bool) bool {
+	return value <= threshold || missingLeft && math.IsNaN(value)
 }

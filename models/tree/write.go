@@ -7,7 +7,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/tweetloc/tweetloc/internal/parallel"
 )
 
 // Bits of LightGBM's decision_type.
@@ -27,42 +28,41 @@ const (
 
 // Text returns the ensemble in LightGBM's text format, version 3, which both LightGBM and leaves read.
 func (e *Ensemble) Text() []byte {
-	var trees, body bytes.Buffer
-	sizes := make([]int, len(e.Trees))
-	for i, t := range e.Trees {
-		start := trees.Len()
-		fmt.Fprintf(&trees, "Tree=%d\n", i)
-		t.write(&trees)
-		sizes[i] = trees.Len() - start
-	}
-	fmt.Fprintf(&body, "version=v3\nnum_class=%d\nnum_tree_per_iteration=%[1]d\nlabel_index=0\nmax_feature_idx=%d\nobjective=%s\n",
+	trees, scratch := make([][]byte, len(e.Trees)), make([][]byte, parallel.Workers())
+	parallel.For(len(trees), func(worker, i int) {
+		scratch[worker] = e.Trees[i].appendText(fmt.Appendf(scratch[worker][:0], "Tree=%d\n", i))
+		trees[i] = slices.Clone(scratch[worker])
+	})
+	const blank = firstLine + checksumKey + "00000000\n"
+	head := fmt.Appendf([]byte(blank), "version=v3\nnum_class=%d\nnum_tree_per_iteration=%[1]d\nlabel_index=0\nmax_feature_idx=%d\nobjective=%s\n",
 		e.Outputs, len(e.Features)-1, e.Objective)
-	writeList(&body, "feature_names", e.Features, TextName)
-	writeList(&body, "feature_infos", e.Features, func(string) string { return "none" })
-	writeList(&body, "tree_sizes", sizes, strconv.Itoa)
-	fmt.Fprintf(&body, "\n%s%s", trees.Bytes(), endOfTrees)
-	return slices.Concat([]byte(firstLine+checksumKey+checksum(body.Bytes())+"\n"), body.Bytes())
+	head = appendList(head, "feature_names", e.Features, func(b []byte, name string) []byte { return append(b, TextName(name)...) })
+	head = appendList(head, "feature_infos", e.Features, func(b []byte, _ string) []byte { return append(b, "none"...) })
+	head = appendList(head, "tree_sizes", trees, func(b, text []byte) []byte { return appendInteger(b, len(text)) })
+	text := bytes.Join(slices.Concat([][]byte{append(head, '\n')}, trees, [][]byte{[]byte(endOfTrees)}), nil)
+	copy(text[len(firstLine+checksumKey):], checksum(text[len(blank):]))
+	return text
 }
 
 func checksum(text []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(text)) }
 
-func (t Tree) write(w *bytes.Buffer) {
-	fmt.Fprintf(w, "num_leaves=%d\nnum_cat=0\n", len(t.Leaves))
-	writeList(w, "split_feature", t.Nodes, func(n Node) string { return strconv.Itoa(int(n.Feature)) })
-	writeList(w, "split_gain", t.Nodes, func(n Node) string { return strconv.FormatFloat(n.Gain, 'g', 6, 64) })
-	writeList(w, "threshold", t.Nodes, func(n Node) string { return formatExactly(n.Threshold) })
-	writeList(w, "decision_type", t.Nodes, func(n Node) string {
+func (t Tree) appendText(b []byte) []byte {
+	b = fmt.Appendf(b, "num_leaves=%d\nnum_cat=0\n", len(t.Leaves))
+	b = appendList(b, "split_feature", t.Nodes, func(b []byte, n Node) []byte { return appendInteger(b, n.Feature) })
+	b = appendList(b, "split_gain", t.Nodes, func(b []byte, n Node) []byte { return strconv.AppendFloat(b, n.Gain, 'g', 6, 64) })
+	b = appendList(b, "threshold", t.Nodes, func(b []byte, n Node) []byte { return appendExactly(b, n.Threshold) })
+	b = appendList(b, "decision_type", t.Nodes, func(b []byte, n Node) []byte {
 		if n.MissingLeft {
-			return strconv.Itoa(missingNaNBit | defaultLeftBit)
+			return appendInteger(b, missingNaNBit|defaultLeftBit)
 		}
-		return strconv.Itoa(missingNaNBit)
+		return appendInteger(b, missingNaNBit)
 	})
-	writeList(w, "left_child", t.Nodes, func(n Node) string { return strconv.Itoa(int(n.Left)) })
-	writeList(w, "right_child", t.Nodes, func(n Node) string { return strconv.Itoa(int(n.Right)) })
-	writeList(w, "leaf_value", t.Leaves, func(l Leaf) string { return formatExactly(l.Value) })
-	writeList(w, "leaf_count", t.Leaves, func(l Leaf) string { return strconv.Itoa(l.Rows) })
-	writeList(w, "internal_count", t.nodeRows(), strconv.Itoa)
-	w.WriteString("is_linear=0\nshrinkage=1\n\n\n")
+	b = appendList(b, "left_child", t.Nodes, func(b []byte, n Node) []byte { return appendInteger(b, n.Left) })
+	b = appendList(b, "right_child", t.Nodes, func(b []byte, n Node) []byte { return appendInteger(b, n.Right) })
+	b = appendList(b, "leaf_value", t.Leaves, func(b []byte, l Leaf) []byte { return appendExactly(b, l.Value) })
+	b = appendList(b, "leaf_count", t.Leaves, func(b []byte, l Leaf) []byte { return appendInteger(b, l.Rows) })
+	b = appendList(b, "internal_count", t.nodeRows(), appendInteger)
+	return append(b, "is_linear=0\nshrinkage=1\n\n\n"...)
 }
 
 // nodeRows counts the training rows under each node, which LightGBM needs for SHAP values.
@@ -80,17 +80,22 @@ func (t Tree) nodeRows() []int {
 	return rows
 }
 
-func writeList[T any](w *bytes.Buffer, key string, items []T, format func(T) string) {
-	words := make([]string, len(items))
+func appendList[T any](b []byte, key string, items []T, appendItem func([]byte, T) []byte) []byte {
+	b = append(append(b, key...), '=')
 	for i, item := range items {
-		words[i] = format(item)
+		if i > 0 {
+			b = append(b, ' ')
+		}
+		b = appendItem(b, item)
 	}
-	fmt.Fprintf(w, "%s=%s\n", key, strings.Join(words, " "))
+	return append(b, '\n')
 }
 
-func formatExactly(x float64) string {
+func appendInteger[N int | int32](b []byte, n N) []byte { return strconv.AppendInt(b, int64(n), 10) }
+
+func appendExactly(b []byte, x float64) []byte {
 	if math.IsInf(x, 1) {
-		return "inf"
+		return append(b, "inf"...)
 	}
-	return strconv.FormatFloat(x, 'g', -1, 64)
+	return strconv.AppendFloat(b, x, 'g', -1, 64)
 }

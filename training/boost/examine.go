@@ -1,5 +1,7 @@
 package boost
 
+import "slices"
+
 // examine finds the best splits of the leaf whose rows were just counted and, unless
 // that is the root, of its sibling, which holds their parent's histogram.
 func (g *grower) examine(counted, sibling *leaf) {
@@ -15,10 +17,7 @@ func (g *grower) examine(counted, sibling *leaf) {
 			for _, f := range g.layout.packs[pack] {
 				counted.try(&found[0], f)
 				if sibling != nil {
-					remaining := f.part(sibling.histogram)
-					for bin, sum := range f.part(counted.histogram) {
-						remaining[bin] -= sum
-					}
+					subtract(f.part(sibling.histogram), f.part(counted.histogram))
 					sibling.try(&found[1], f)
 				}
 			}
@@ -37,16 +36,17 @@ func (g *grower) examine(counted, sibling *leaf) {
 		if l.best.feature == nil {
 			g.release(l)
 		} else {
-			l.gain = l.best.merit - l.merit(l.total)
+			l.gain = l.best.merit - l.merit()
 		}
 	}
 }
 
 func (f *feature) part(histogram []int64) []int64 { return histogram[f.offset:][:f.bins()] }
 
-func (l *leaf) try(best *split, f *feature) {
-	if (l.allowed == nil || l.allowed[f.column]) && curveOf(l.total) >= 2*l.minCurve {
-		l.improve(best, f, f.part(l.histogram))
+func subtract(from, sums []int64) {
+	from = from[:len(sums)]
+	for i, sum := range sums {
+		from[i] -= sum
 	}
 }
 
@@ -54,27 +54,29 @@ func (l *leaf) try(best *split, f *feature) {
 func (g *grower) unpack(pack int, histogram []int64) {
 	table := &g.tables[0][pack]
 	for _, tables := range g.tables[1:] {
-		for code, sum := range &tables[pack] {
-			table[code] += sum
+		other := &tables[pack]
+		for code := range table {
+			table[code] += other[code]
 		}
-		clear(tables[pack][:])
+		clear(other[:])
 	}
 	// The last feature is the highest digit. Summing it away leaves a shorter table of the others.
 	features := g.layout.packs[pack]
-	for i := len(features) - 1; i > 0; i-- {
-		f := features[i]
-		bins, lower := f.part(histogram), table[:f.scale]
-		for bin := range bins {
-			var total int64
+	for _, f := range slices.Backward(features[1:]) {
+		lower, running := table[:f.scale], int64(0)
+		for bin := range f.bins() {
 			for code, sum := range table[bin*f.scale:][:f.scale] {
-				total += sum
-				if bin > 0 {
+				if running += sum; bin > 0 {
 					lower[code] += sum
 				}
 			}
-			bins[bin] = total
+			histogram[f.offset+bin] = running
 		}
 	}
-	copy(features[0].part(histogram), table[:])
+	bins, running := features[0].part(histogram), int64(0)
+	for bin, sum := range table[:len(bins)] {
+		running += sum
+		bins[bin] = running
+	}
 	clear(table[:])
 }

@@ -5,12 +5,7 @@ import "github.com/tweetloc/tweetloc/internal/parallel"
 // gradient is the first and second derivative of one row's loss by its score.
 type gradient struct{ slope, curve float32 }
 
-// A sum of gradients is one int64: the slope in the high half and the curve in the low half, both as
-// whole numbers of a unit. One addition adds both, and the order of additions cannot change the result.
-func slopeOf(sum int64) float64 { return float64(int32(sum >> 32)) }
-func curveOf(sum int64) float64 { return float64(uint32(sum)) }
-
-// units are what 1 stands for in each half of a sum.
+// units are what 1 stands for in each half of a sum of gradients, as package kernel packs them.
 type units struct{ slope, curve float64 }
 
 // quantise writes the gradients as sums, in the finest units at which no sum of rows can overflow.

@@ -27,10 +27,10 @@ type grower struct {
 }
 
 type leaf struct {
-	search
+	kernel.Search
 	rows      int
 	link      *int32  // where its parent points to it
-	histogram []int64 // of every feature's bins
+	histogram []int64 // for every feature's bins, the sum of the rows up to that bin
 	allowed   []bool  // the columns that it may split on; nil for all
 	best      split
 	gain      float64
@@ -82,7 +82,7 @@ func (g *grower) grow(gradients []gradient, rate float64) tree.Tree {
 
 	leaves := make([]tree.Leaf, len(g.leaves))
 	for i, l := range g.leaves {
-		step := -slopeOf(l.total) / (curveOf(l.total) + l.l2) * g.units.slope / g.units.curve
+		step := -kernel.Slope(l.Total) / (kernel.Curve(l.Total) + l.L2) * g.units.slope / g.units.curve
 		leaves[i] = tree.Leaf{Value: rate * step, Rows: l.rows}
 		g.release(l)
 	}
@@ -103,7 +103,7 @@ func (g *grower) split(at int, nodes []tree.Node) []tree.Node {
 
 	node := &nodes[len(nodes)-1]
 	left := g.newLeaf(best.left, g.bag.size(at), &node.Left)
-	right := g.newLeaf(parent.total-best.left, g.bag.size(added), &node.Right)
+	right := g.newLeaf(parent.Total-best.left, g.bag.size(added), &node.Right)
 	g.leaves[at] = left
 	g.leaves = append(g.leaves, right)
 	if len(g.leaves) == g.settings.Leaves {
@@ -122,9 +122,9 @@ func (g *grower) split(at int, nodes []tree.Node) []tree.Node {
 }
 
 func (g *grower) newLeaf(total int64, rows int, link *int32) *leaf {
-	l := &leaf{rows: rows, link: link, search: search{total: total, l2: g.settings.L2 / g.units.curve}}
-	perRow := curveOf(total) / float64(rows)
-	l.minCurve = max(1, minLeafCurve/g.units.curve, (float64(g.settings.MinLeafRows)-0.5)*perRow)
+	l := &leaf{rows: rows, link: link, Search: kernel.Search{Total: total, L2: g.settings.L2 / g.units.curve}}
+	perRow := kernel.Curve(total) / float64(rows)
+	l.MinCurve = max(1, minLeafCurve/g.units.curve, (float64(g.settings.MinLeafRows)-0.5)*perRow)
 	if columns := g.layout.columns; g.settings.FeatureFraction < 1 {
 		l.allowed = make([]bool, columns)
 		for _, column := range g.random.Perm(columns)[:int(math.Ceil(g.settings.FeatureFraction*float64(columns)))] {

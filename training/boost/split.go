@@ -1,6 +1,10 @@
 package boost
 
-import "math"
+import (
+	"math"
+
+	"github.com/tweetloc/tweetloc/internal/kernel"
+)
 
 // minLeafCurve is the least hessian of a leaf, as in LightGBM.
 const minLeafCurve = 1e-3
@@ -22,53 +26,29 @@ func (s split) beats(other split) bool {
 	return s.merit > other.merit || s.merit == other.merit && s.feature.column < other.feature.column
 }
 
-// search holds what the splits of one leaf are judged by, in the units of sums.
-type search struct {
-	total        int64
-	minCurve, l2 float64
-}
-
-// merit is twice the loss that one Newton step takes off the rows of a sum.
-func (s search) merit(sum int64) float64 {
-	return slopeOf(sum) * slopeOf(sum) / (curveOf(sum) + s.l2)
-}
-
-// improve replaces best if the feature, whose histogram is given, has a better split.
-func (s search) improve(best *split, f *feature, histogram []int64) {
-	values := histogram[:len(f.cuts)+1]
-	var missing int64
-	if f.hasMissing {
-		missing = histogram[len(values)]
+// try replaces best if the feature has a better split of the leaf.
+func (l *leaf) try(best *split, f *feature) {
+	if l.allowed != nil && !l.allowed[f.column] || kernel.Curve(l.Total) < 2*l.MinCurve {
+		return
 	}
-	found := s.scan(f, values, 0)
-	if missing == 0 {
-		found.missingLeft = f.zeroBin() <= found.bin
-	} else if other := s.scan(f, values, missing); other.beats(found) {
-		found = other
-		found.missingLeft = true
+	lefts := f.part(l.histogram)[:len(f.cuts)+1]
+	consider := func(extra int64, missingLeft func(bin int) bool) {
+		bin, merit := l.Best(lefts, extra)
+		if found := (split{feature: f, merit: merit}); found.beats(*best) && merit > l.merit()*(1+1e-9) {
+			*best = split{feature: f, bin: bin, missingLeft: missingLeft(bin), left: lefts[bin] + extra, merit: merit}
+		}
 	}
-	if found.beats(*best) {
-		*best = found
+	if missing := l.Total - lefts[len(f.cuts)]; missing == 0 {
+		consider(0, func(bin int) bool { return f.zeroBin() <= bin })
+	} else {
+		consider(0, func(int) bool { return false })
+		consider(missing, func(int) bool { return true })
 	}
 }
 
-// scan tries each bin as the last on the left, where left is there from the start.
-func (s search) scan(f *feature, values []int64, left int64) split {
-	best := split{merit: s.merit(s.total) * (1 + 1e-9)}
-	for bin, sum := range values {
-		left += sum
-		right := s.total - left
-		if curveOf(left) < s.minCurve {
-			continue
-		}
-		if curveOf(right) < s.minCurve {
-			break
-		}
-		if merit := s.merit(left) + s.merit(right); merit > best.merit {
-			best = split{feature: f, bin: bin, left: left, merit: merit}
-		}
-	}
-	return best
+// merit is twice the loss that one Newton step takes off the leaf's rows.
+func (l *leaf) merit() float64 {
+	return kernel.Slope(l.Total) * kernel.Slope(l.Total) / (kernel.Curve(l.Total) + l.L2)
 }
 
 func (s split) threshold() float64 {

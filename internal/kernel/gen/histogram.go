@@ -42,3 +42,51 @@ func histogram() {
 	})
 	RET()
 }
+
+func bestSplitAVX2() {
+	halves := GLOBL("halves", RODATA|NOPTR) // the curves of four sums, then their slopes
+	for i, from := range []uint32{0, 2, 4, 6, 1, 3, 5, 7} {
+		DATA(4*i, U32(from))
+	}
+	four := GLOBL("four", RODATA|NOPTR)
+	DATA(0, F64(4))
+	function("bestSplitAVX2", "func(lefts []int64, extra int64, total int64, minCurve float64, l2 float64, best *[2][4]float64)")
+	lefts, n := slice("lefts")
+	extra, total, minCurve, l2 := splatParam("extra", VPBROADCASTQ), splatParam("total", VPBROADCASTQ), splatParam("minCurve", VPBROADCASTQ), splatParam("l2", VPBROADCASTQ)
+	order, step, best, found, at := YMM(), YMM(), splat(0, YMM()), splat(0, YMM()), splat(0, YMM())
+	VMOVDQU(halves, order)
+	VBROADCASTSD(four, step)
+	loop("sums", n, 4, func(i Register) {
+		const greaterOrEqual, greater = 0x1d, 0x1e
+		slopes, curves := [2]VecVirtual{YMM(), YMM()}, [2]VecVirtual{YMM(), YMM()}
+		VPADDQ(lefts.Idx(i, 8), extra, slopes[0])
+		VPERMD(slopes[0], order, slopes[0])
+		VPERMD(total, order, slopes[1])
+		VPSUBD(slopes[0], slopes[1], slopes[1])
+		for side := range 2 {
+			VCVTDQ2PD(slopes[side].AsX(), curves[side])
+			VEXTRACTI128(U8(1), slopes[side], slopes[side].AsX())
+			VCVTDQ2PD(slopes[side].AsX(), slopes[side])
+			VMULPD(slopes[side], slopes[side], slopes[side])
+		}
+		allowed, merit := YMM(), slopes[0]
+		VMINPD(curves[0], curves[1], allowed)
+		VCMPPD(U8(greaterOrEqual), minCurve, allowed, allowed)
+		for side := range 2 {
+			VADDPD(l2, curves[side], curves[side])
+			VMULPD(curves[side], slopes[1-side], slopes[1-side])
+		}
+		VADDPD(slopes[1], merit, merit)
+		VMULPD(curves[1], curves[0], curves[0])
+		VDIVPD(curves[0], merit, merit)
+		VANDPD(allowed, merit, merit)
+		VCMPPD(U8(greater), best, merit, allowed)
+		VMAXPD(merit, best, best)
+		VBLENDVPD(allowed, at, found, found)
+		VADDPD(step, at, at)
+	})
+	result := pointer("best")
+	VMOVUPD(best, result)
+	VMOVUPD(found, result.Offset(32))
+	finish()
+}

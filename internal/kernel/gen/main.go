@@ -15,6 +15,7 @@ func main() {
 	descendAVX2()
 	addLeavesAVX512()
 	histogram()
+	bestSplitAVX2()
 	expAVX2()
 	countBelowAVX2()
 	pullAVX2()
@@ -58,6 +59,13 @@ func splat(bits uint32, v VecVirtual) VecVirtual {
 	MOVL(U32(bits), r)
 	VMOVD(r, x)
 	VPBROADCASTD(x, v)
+	return v
+}
+
+func splatParam(name string, broadcast func(...Op)) VecVirtual {
+	argument, _ := Param(name).Resolve()
+	v := YMM()
+	broadcast(argument.Addr, v)
 	return v
 }
 

@@ -84,9 +84,7 @@ func pullAVX2() {
 	blocks, size := pointer("blocks"), Load(Param("count"), GP64())
 	IMUL3Q(U32(blockSize), size, size)
 	leaders, n := slice("leaders")
-	closest, magnitude, one, pulls := YMM(), splat(math.MaxInt32, YMM()), splatFloat(1), splat(0, YMM())
-	argument, _ := Param("closest").Resolve()
-	VBROADCASTSS(argument.Addr, closest)
+	closest, magnitude, one, pulls := splatParam("closest", VBROADCASTSS), splat(math.MaxInt32, YMM()), splatFloat(1), splat(0, YMM())
 	loop("leaders", n, 1, func(i Register) {
 		at, lane, ownGain := GP64(), GP64(), GP32()
 		MOVL(leaders.Idx(i, 4), at.As32())
