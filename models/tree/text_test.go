@@ -29,7 +29,7 @@ func TestTextRoundTrip(t *testing.T) {
 
 func TestCutOrAlteredTextIsAnError(t *testing.T) {
 	text := smallEnsemble().Text()
-	for at := range len(text) {
+	for at := range text {
 		if _, err := Parse(text[:at]); err == nil {
 			t.Fatalf("text cut to %d bytes loads", at)
 		}
