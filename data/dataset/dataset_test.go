@@ -166,3 +166,18 @@ func TestEditIsAllOrNothingAfterAnyFault(t *testing.T) {
 		return reached
 	})
 }
+
+func TestUpdateWritesOnlyTheDaysThatDiffer(t *testing.T) {
+	dir, rows := t.TempDir(), sample.New(sample.Settings{Tweets: 30, Days: 3}).Rows()
+	must(dataset.Update(t.Context(), dir, dataset.Tweets, dataset.Of(table.TweetRecord(rows))))
+	first := filepath.Join(dir, names(dir)[0])
+	before := must(os.Stat(first))
+	must(dataset.Update(t.Context(), dir, dataset.Tweets, dataset.Of(table.TweetRecord(rows[:7]), table.TweetRecord(rows[7:15]))))
+	if !os.SameFile(before, must(os.Stat(first))) || !reflect.DeepEqual(read(t, dir), rows[:15]) {
+		t.Error("the first day was written again, or the others are wrong")
+	}
+	must(dataset.Update(t.Context(), dir, dataset.Tweets, dataset.Of(table.TweetRecord(nil))))
+	if left := read(t, dir); len(left) != 0 {
+		t.Errorf("%d rows are left", len(left))
+	}
+}

@@ -136,11 +136,12 @@ func list(dir string) (*Table, error) {
 	t := &Table{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		hidden := name != "." && strings.ContainsAny(path.Base(name)[:1], "._")
-		if err != nil && !hidden {
+		switch {
+		case err != nil && !hidden:
 			return fmt.Errorf("listing %s: %w", dir, err)
-		} else if hidden && entry.IsDir() {
+		case hidden && entry.IsDir():
 			return fs.SkipDir
-		} else if hidden || entry.IsDir() || !strings.HasSuffix(name, extension) {
+		case hidden || entry.IsDir() || !strings.HasSuffix(name, extension):
 			return nil
 		}
 		day, _ := dayOf(name)

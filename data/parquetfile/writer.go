@@ -29,7 +29,7 @@ const geoMetadata = `{"version":"1.1.0","primary_column":"geometry","columns":{"
 
 // Writer writes records of one schema. The same records give the same bytes.
 type Writer struct {
-	out        *parquet.Writer
+	out        *parquet.GenericWriter[any]
 	schema     *arrow.Schema
 	leaves     []leafPath
 	rows       int64 // in the open row group
@@ -43,7 +43,7 @@ func NewWriter(w io.Writer, schema *arrow.Schema) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := parquet.NewWriter(w, parquet.NewSchema("schema", root), parquet.Compression(&fastSnappy{}),
+	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("schema", root), parquet.Compression(&fastSnappy{}),
 		// Every reader knows plain values and the first page format.
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.DataPageVersion(1),
 		parquet.DataPageStatistics(false), parquet.KeyValueMetadata(VersionKey, strconv.Itoa(FormatVersion)))

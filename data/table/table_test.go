@@ -43,7 +43,7 @@ func TestRowsComeBack(t *testing.T) {
 func TestUnknownIsNullAndPointsAreWKB(t *testing.T) {
 	record := table.TweetRecord([]table.Tweet{{}, {Point: geo.Point{Lat: 2, Lon: 1}}})
 	for i, column := range record.Columns() {
-		if name := record.ColumnName(i); column.IsValid(0) != strings.Contains("hashtags mentions is_retweet", name) {
+		if name := record.ColumnName(i); column.IsValid(0) != (name == "hashtags" || name == "mentions" || name == "is_retweet") {
 			t.Errorf("%s is %s", name, column.ValueStr(0))
 		}
 	}

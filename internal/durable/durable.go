@@ -53,6 +53,16 @@ func Remove(path string) error {
 	return syncDir(filepath.Dir(path))
 }
 
+// Empty replaces a folder with an empty one. A kill leaves it whole, absent or empty, and perhaps a leftover beside it.
+func Empty(dir string) error {
+	if Exists(dir) {
+		if err := Rename(dir, beside(dir, stagedSuffix)); err != nil {
+			return err
+		}
+	}
+	return errors.Join(MakeDir(dir), Remove(beside(dir, stagedSuffix)))
+}
+
 // MakeDir makes a folder and those that lead to it.
 func MakeDir(dir string) error {
 	if Exists(dir) {
