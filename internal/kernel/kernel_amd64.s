@@ -882,6 +882,60 @@ rows_test:
 	JL   rows
 	RET
 
+// func partitionAVX512(rows []uint32, spare []uint32, codes []byte, right *[256]byte) (lefts int)
+// Requires: AVX, AVX512F, AVX512VBMI, POPCNT
+TEXT ·partitionAVX512(SB), NOSPLIT, $0-88
+	MOVQ         rows_base+0(FP), AX
+	MOVQ         rows_len+8(FP), CX
+	MOVQ         spare_base+24(FP), DX
+	MOVQ         codes_base+48(FP), BX
+	MOVQ         right+72(FP), SI
+	VMOVDQU32    (SI), Z0
+	VMOVDQU32    64(SI), Z1
+	VMOVDQU32    128(SI), Z2
+	VMOVDQU32    192(SI), Z3
+	XORQ         SI, SI
+	XORQ         DI, DI
+	MOVL         $0x00000001, R8
+	VMOVD        R8, X4
+	VPBROADCASTD X4, Z4
+	MOVL         $0x00000080, R8
+	VMOVD        R8, X5
+	VPBROADCASTD X5, Z5
+	XORQ         R8, R8
+	JMP          rows_test
+
+rows:
+	VMOVDQU32     (AX)(R8*4), Z6
+	VPXORD        Z4, Z4, Z7
+	VPCMPEQD      Z4, Z4, K1
+	VPGATHERDD    (BX)(Z6*1), K1, Z7
+	VPTESTMD      Z5, Z7, K1
+	VMOVDQA32     Z7, Z8
+	VPERMI2B      Z1, Z0, Z7
+	VPERMI2B      Z3, Z2, Z8
+	VMOVDQA32     Z8, K1, Z7
+	VPTESTMD      Z4, Z7, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z6, K2, Z7
+	VMOVDQU32     Z7, (AX)(SI*4)
+	KMOVW         K2, R9
+	POPCNTL       R9, R9
+	ADDQ          R9, SI
+	VPCOMPRESSD.Z Z6, K1, Z7
+	VMOVDQU32     Z7, (DX)(DI*4)
+	KMOVW         K1, R9
+	POPCNTL       R9, R9
+	ADDQ          R9, DI
+	ADDQ          $0x00000010, R8
+
+rows_test:
+	CMPQ R8, CX
+	JL   rows
+	MOVQ SI, lefts+80(FP)
+	VZEROUPPER
+	RET
+
 DATA halves<>+0(SB)/4, $0x00000000
 DATA halves<>+4(SB)/4, $0x00000002
 DATA halves<>+8(SB)/4, $0x00000004

@@ -81,6 +81,16 @@ func TestHistogram(t *testing.T) {
 	})
 }
 
+func TestPartition(t *testing.T) {
+	agree(t, 50, func(random *rand.Rand) []uint32 {
+		codes := draw(500+CodeSlack, func() byte { return byte(random.Uint32()) })[:500]
+		right := [256]byte(draw(256, func() byte { return byte(random.IntN(2)) }))
+		rows := draw(random.IntN(300), func() uint32 { return random.Uint32N(500) })
+		lefts := Partition(rows, make([]uint32, len(rows)), codes, &right)
+return append(rows, uint32(lefts))
+	})
+}
+
 func TestBestSplit(t *testing.T) {
 	agree(t, 200, func(random *rand.Rand) [2]float64 {
 		extra := random.Int64N(2) * (5<<32 + 70)

@@ -57,9 +57,7 @@ func (q *Query) Pull(scores []float64, order []int32, gains, discounts []float32
 		block.score[lane], block.strength[lane] = -q.behind[row], q.strengths[row]
 		block.slope[lane], block.curve[lane] = 0, 0
 		q.leaders[leaders] = int32(i)
-		if rank < depth {
-			leaders++
-		}
+		leaders += int(uint64(rank-depth) >> 63) // one if rank < depth, without a branch to mispredict
 	}
 	for last, lane := &q.blocks[blocks-1], (rows-1)%lanes+1; lane < lanes; lane++ {
 		// Filler ranks above every document, so no leader pulls on it.

@@ -1,22 +1,18 @@
 package kernel
 
-import "slices"
-
-// AppendRange appends the numbers from start up to end.
-func AppendRange(rows []uint32, start, end int) []uint32 {
-	rows = slices.Grow(rows, end-start)
-	added := rows[len(rows) : len(rows)+end-start]
-	for i := range added {
-		added[i] = uint32(start + i)
-	}
-	return rows[:len(rows)+len(added)]
-}
+// CodeSlack is the spare capacity that a column of codes needs for the fastest Partition.
+const CodeSlack = 3
 
 // Partition moves the rows whose code has a 1 in right behind those with a 0, keeps the order of both,
 // and returns how many have a 0. It needs spare to be as long as rows.
 func Partition(rows, spare []uint32, codes []byte, right *[256]byte) int {
-	lefts, rights := 0, 0
-	for _, row := range rows {
+	done, lefts := 0, 0
+	if level == avx512 && cap(codes) >= len(codes)+CodeSlack {
+		done = len(rows) &^ 15
+		lefts = partitionAVX512(rows[:done], spare[:done], codes, right)
+	}
+	rights := done - lefts
+	for _, row := range rows[done:] {
 		rows[lefts], spare[rights] = row, row
 		side := int(right[codes[row]])
 		lefts, rights = lefts+1-side, rights+side

@@ -23,6 +23,9 @@ func addLeavesAVX512(valueBytes *[8][8][64]byte, leaves *[8][64]byte, sums *[64]
 func histogramAMD64(tables [][256]int64, codes []byte, width int, rows []uint32, count int, values []int64)
 
 //go:noescape
+func partitionAVX512(rows []uint32, spare []uint32, codes []byte, right *[256]byte) (lefts int)
+
+//go:noescape
 func bestSplitAVX2(lefts []int64, extra int64, total int64, minCurve float64, l2 float64, best *[2][4]float64)
 
 //go:noescape

@@ -81,7 +81,7 @@ func (l *layout) bin(columns [][]float32) binned {
 }
 
 func (f *feature) rank(column []float32) []byte {
-	ranks := make([]byte, len(column))
+	ranks := make([]byte, len(column), len(column)+kernel.CodeSlack)
 	kernel.NewLadder[float32](f.cuts).Rank(column, ranks)
 	return ranks
 }

@@ -1,6 +1,10 @@
 package boost
 
-import "github.com/tweetloc/tweetloc/internal/parallel"
+import (
+"math"
+
+"github.com/tweetloc/tweetloc/internal/parallel"
+)
 
 // gradient is the first and second derivative of one row's loss by its score.
 type gradient struct{ slope, curve float32 }
@@ -13,11 +17,11 @@ type units struct{ slope, curve float64 }
 func quantise(gradients []gradient, sums []int64, seed uint64) units {
 	blocks := make([]units, (len(gradients)+blockRows-1)/blockRows)
 	parallel.Ranges(len(gradients), blockRows, func(_, start, end int) {
-		var slopes, curves float32
+		var slopes, curves float64
 		for _, g := range gradients[start:end] {
-			slopes, curves = slopes+max(g.slope, -g.slope), curves+g.curve
+			slopes, curves = slopes+math.Abs(float64(g.slope)), curves+float64(g.curve)
 		}
-		blocks[start/blockRows] = units{float64(slopes), float64(curves)}
+		blocks[start/blockRows] = units{slopes, curves}
 	})
 	total := units{1e-25, 1e-25}
 	for _, block := range blocks {

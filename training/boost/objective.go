@@ -101,7 +101,7 @@ func (o logLoss) gradients(scores [][]float64, out [][]gradient) {
 func (o logLoss) loss(scores [][]float64) float64 {
 	return o.mean(func(row int) float64 {
 		score := scores[0][row]
-		return max(score, 0) + math.Log1p(math.Exp(-math.Abs(score))) - o.label(row)*score
+		return max(score, 0) + math.Log(1+math.Exp(-math.Abs(score))) - o.label(row)*score
 	})
 }
 

@@ -1,6 +1,10 @@
 package boost
 
-import "github.com/tweetloc/tweetloc/internal/kernel"
+import (
+"math"
+
+"github.com/tweetloc/tweetloc/internal/kernel"
+)
 
 // partition knows which of a set of rows are in each leaf of the growing tree.
 // Each member of the crew has its own shard of the rows.
@@ -18,26 +22,49 @@ func newPartition(codes binned, shards int) *partition {
 	return &partition{codes: codes, shards: make([]shard, shards)}
 }
 
-// choose makes the set those of the first rows that pass keep, or all of them if it is nil.
-func (p *partition) choose(task, rows int, keep func(row int) bool) {
+// draw is a random share of all rows: those whose hash, read on a circle, is at most span past from.
+type draw struct {
+	seed       uint64
+	from, span uint32
+}
+
+var everyRow = draw{span: math.MaxUint32}
+
+func newDraw(seed uint64, share float64) draw {
+	return draw{seed: seed, span: uint32(share * math.MaxUint32)}
+}
+
+// rest is the rows that are not in d, which must not be all.
+func (d draw) rest() draw { return draw{d.seed, d.span + 1, math.MaxUint32 - d.span - 1} }
+
+func (d draw) isAll() bool { return d.span == math.MaxUint32 }
+
+// choose starts the task's shard again, as one leaf of those among the given number of rows that are drawn.
+func (p *partition) choose(task, rows int, d draw) {
 	s := &p.shards[task]
-	s.rows = s.rows[:0]
+	if s.rows == nil {
+		most := min(rows, rows/len(p.shards)+blockRows)
+		s.rows, s.spare = make([]uint32, most), make([]uint32, most)
+	}
+	kept := 0
 	for start := task * blockRows; start < rows; start += len(p.shards) * blockRows {
-		end := min(rows, start+blockRows)
-		if keep == nil {
-			s.rows = kernel.AppendRange(s.rows, start, end)
+		block := s.rows[kept:][:min(rows-start, blockRows)]
+		if d.isAll() {
+			for i := range block {
+				block[i] = uint32(start + i)
+			}
+			kept += len(block)
 			continue
 		}
-		for row := start; row < end; row++ {
-			if keep(row) {
-				s.rows = append(s.rows, uint32(row))
-			}
+		// No branch here: it could not be predicted.
+		drawn := uint64(0)
+		for row := start; row < start+len(block); row++ {
+			block[drawn] = uint32(row)
+			drawn += (uint64(uint32(mix(d.seed+uint64(row)))-d.from) - uint64(d.span) - 1) >> 63
 		}
+		kept += int(drawn)
 	}
-	if len(s.spare) < len(s.rows) {
-		s.spare = make([]uint32, cap(s.rows))
-	}
-	s.leaves = append(s.leaves[:0], s.rows)
+	s.leaves = append(s.leaves[:0], s.rows[:kept])
 }
 
 // apply moves the rows that go right into a new last leaf.

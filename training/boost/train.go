@@ -110,10 +110,7 @@ func (b *booster) addRound() {
 	if !b.settings.Forest || len(b.trees) == 0 {
 		b.training.objective.gradients(b.training.scores, b.gradients)
 	}
-	var inBag func(row int) bool
-	if seed, limit := b.random.Uint64(), uint64(b.settings.RowFraction*(1<<32)); b.settings.RowFraction < 1 {
-		inBag = func(row int) bool { return mix(seed+uint64(row))>>32 < limit }
-	}
+	inBag := newDraw(b.random.Uint64(), b.settings.RowFraction)
 	for output, gradients := range b.gradients {
 		b.crew.each(func(task int) { b.bag.choose(task, len(gradients), inBag) })
 		t := b.grow(gradients, rate)
@@ -124,25 +121,25 @@ func (b *booster) addRound() {
 	}
 }
 
-func (b *booster) addScores(t tree.Tree, output int, inBag func(row int) bool) {
+func (b *booster) addScores(t tree.Tree, output int, inBag draw) {
 	values := make([]float64, len(t.Leaves))
 	for i, leaf := range t.Leaves {
 		values[i] = leaf.Value
 	}
 	b.crew.each(func(task int) {
-		replay := func(s *scored, keep func(row int) bool) {
-			s.unseen.choose(task, len(s.scores[output]), keep)
+		replay := func(s *scored, rows draw) {
+			s.unseen.choose(task, len(s.scores[output]), rows)
 			for i := range b.routes {
 				s.unseen.apply(task, &b.routes[i])
 			}
 			s.unseen.addValues(task, values, s.scores[output])
 		}
 		b.bag.addValues(task, values, b.training.scores[output])
-		if inBag != nil {
-			replay(b.training, func(row int) bool { return !inBag(row) })
+		if !inBag.isAll() {
+			replay(b.training, inBag.rest())
 		}
 		if b.validation != nil {
-			replay(b.validation, nil)
+			replay(b.validation, everyRow)
 		}
 	})
 }

@@ -15,6 +15,7 @@ func main() {
 	descendAVX2()
 	addLeavesAVX512()
 	histogram()
+	partitionAVX512()
 	bestSplitAVX2()
 	expAVX2()
 	countBelowAVX2()

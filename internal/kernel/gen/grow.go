@@ -90,3 +90,43 @@ func bestSplitAVX2() {
 	VMOVUPD(found, result.Offset(32))
 	finish()
 }
+
+// partitionAVX512 takes a multiple of 16 rows, and reads three bytes past their codes.
+func partitionAVX512() {
+	function("partitionAVX512", "func(rows []uint32, spare []uint32, codes []byte, right *[256]byte) (lefts int)")
+	rows, n := slice("rows")
+	spare, codes, right := base("spare"), base("codes"), pointer("right")
+	var sides [4]VecVirtual
+	for i := range sides {
+		sides[i] = ZMM()
+		VMOVDQU32(right.Offset(64*i), sides[i])
+	}
+	lefts, rights, one, high := zeroed(), zeroed(), splat(1, ZMM()), splat(128, ZMM())
+	loop("rows", n, 16, func(i Register) {
+		row, code, upper, packed, all, isUpper, goesRight, goesLeft := ZMM(), ZMM(), ZMM(), ZMM(), K(), K(), K(), K()
+		VMOVDQU32(rows.Idx(i, 4), row)
+		VPXORD(one, one, code)
+		VPCMPEQD(one, one, all)
+		VPGATHERDD(codes.Idx(row, 1), all, code)
+		VPTESTMD(high, code, isUpper)
+		VMOVDQA32(code, upper)
+		VPERMI2B(sides[1], sides[0], code)
+		VPERMI2B(sides[3], sides[2], upper)
+		VMOVDQA32(upper, isUpper, code)
+		VPTESTMD(one, code, goesRight)
+		KNOTW(goesRight, goesLeft)
+		for _, side := range []struct {
+			mask, count Register
+			to          Mem
+		}{{goesLeft, lefts, rows}, {goesRight, rights, spare}} {
+			moved := GP64()
+			VPCOMPRESSD_Z(row, side.mask, packed)
+			VMOVDQU32(packed, side.to.Idx(side.count, 4))
+			KMOVW(side.mask, moved.As32())
+			POPCNTL(moved.As32(), moved.As32())
+			ADDQ(moved, side.count)
+		}
+	})
+	Store(lefts, Return("lefts"))
+	finish()
+}
