@@ -35,17 +35,26 @@ func draw[T any](n int, next func() T) []T {
 }
 
 func TestRank(t *testing.T) {
+	t.Run("float32", testRank[float32])
+	t.Run("float64", testRank[float64])
+}
+
+func testRank[F float32 | float64](t *testing.T) {
 	agree(t, 200, func(random *rand.Rand) []byte {
 		tenth := func() float64 { return float64(random.IntN(400)-200) / 10 }
 		cuts := draw(random.IntN(MaxCuts+1), tenth)
 		slices.Sort(cuts)
-		values := draw(random.IntN(300), func() float32 {
-			return float32([]float64{tenth(), tenth(), tenth(), math.NaN(), math.Inf(1), math.Inf(-1)}[random.IntN(6)])
+		values := draw(random.IntN(300), func() F {
+			return F([]float64{tenth(), tenth(), tenth(), math.NaN(), math.Inf(1), math.Inf(-1)}[random.IntN(6)])
 		})
 		ranks := make([]byte, len(values)+16)
-		NewLadder[float32](cuts).Rank(values, ranks)
+		NewLadder[F](cuts).Rank(values, ranks)
 		for i, value := range values {
-			if want := sort.SearchFloat64s(cuts, float64(value)); value == value && int(ranks[i]) != want || value != value && ranks[i] != MaxCuts {
+			want := sort.SearchFloat64s(cuts, float64(value))
+			if math.IsNaN(float64(value)) {
+				want = MaxCuts
+			}
+			if int(ranks[i]) != want {
 				t.Fatalf("%v has rank %d, want %d", value, ranks[i], want)
 			}
 		}
@@ -76,7 +85,7 @@ func TestHistogram(t *testing.T) {
 	agree(t, 30, func(random *rand.Rand) [][256]int64 {
 		tables := make([][256]int64, 1+random.IntN(40))
 		codes := draw(100*len(tables), func() byte { return byte(random.Uint32()) })
-		Histogram(tables, codes, draw(random.IntN(6000), func() uint32 { return random.Uint32N(100) }), draw(100, random.Int64))
+		Histogram(tables, codes, len(tables), draw(random.IntN(6000), func() uint32 { return random.Uint32N(100) }), draw(100, random.Int64))
 		return tables
 	})
 }
@@ -87,7 +96,7 @@ func TestPartition(t *testing.T) {
 		right := [256]byte(draw(256, func() byte { return byte(random.IntN(2)) }))
 		rows := draw(random.IntN(300), func() uint32 { return random.Uint32N(500) })
 		lefts := Partition(rows, make([]uint32, len(rows)), codes, &right)
-return append(rows, uint32(lefts))
+		return append(rows, uint32(lefts))
 	})
 }
 

@@ -33,12 +33,21 @@ func NewLadder[F float32 | float64](cuts []float64) *Ladder[F] {
 func (l *Ladder[F]) Rank(values []F, ranks []byte) {
 	ranks = ranks[:len(values)]
 	done := 0
-	if ladder, narrow := any(l).(*Ladder[float32]); narrow && level == avx512 {
-		done = len(values)
-		rankAVX512((*[256]float32)(ladder), any(values).([]float32), ranks)
-	} else if narrow && level == avx2 {
-		done = len(values) &^ 31
-		rankAVX2((*[256]float32)(ladder), any(values).([]float32)[:done], ranks)
+	switch ladder := any(l).(type) {
+	case *Ladder[float32]:
+		if level == avx512 {
+			rank32AVX512((*[256]float32)(ladder), any(values).([]float32), ranks)
+			return
+		}
+		if level == avx2 {
+			done = len(values) &^ 31
+			rank32AVX2((*[256]float32)(ladder), any(values).([]float32)[:done], ranks)
+		}
+	case *Ladder[float64]:
+		if level == avx512 {
+			rank64AVX512((*[256]float64)(ladder), any(values).([]float64), ranks)
+			return
+		}
 	}
 	// Level by level, so that the searches of different values overlap.
 	for ; done < len(values); done += BlockRows {

@@ -22,15 +22,14 @@ func Partition(rows, spare []uint32, codes []byte, right *[256]byte) int {
 }
 
 // Histogram adds the value of each of the rows to one entry of each table: the one that the row's code for
-// that table names. The codes are row after row, one for each table.
-func Histogram(tables [][256]int64, codes []byte, rows []uint32, values []int64) {
+// that table names. Each row has width codes, of which the first are the tables'.
+func Histogram(tables [][256]int64, codes []byte, width int, rows []uint32, values []int64) {
 	// Sixteen tables fit the first cache, and a stretch of rows the second.
-	const passTables, passRows = 16, 4096
-	width := len(tables)
+	const passTables, passRows = 16, 2048
 	for start := 0; start < len(rows); start += passRows {
 		count := min(passRows, len(rows)-start)
-		for first := 0; first < width; first += passTables {
-			pass := tables[first:min(width, first+passTables)]
+		for first := 0; first < len(tables); first += passTables {
+			pass := tables[first:min(len(tables), first+passTables)]
 			if level > portable {
 				histogramAMD64(pass, codes[first:], width, rows[start:], count, values)
 				continue

@@ -19,6 +19,9 @@ type chains struct {
 	rows     sync.Pool // of *[]float32: zero for each feature, then the one that ends chains
 }
 
+// cachedLinks is about how many links, with their leaves, the second cache holds.
+const cachedLinks = 8192
+
 type link struct {
 	threshold   float64
 	turn        int32 // the chain of the side that zero does not take, or at a chain's end, ^leaf
@@ -26,7 +29,13 @@ type link struct {
 }
 
 func newChains(w *walker, features int) *chains {
-	c := &chains{}
+	size := 0
+	for i, t := range w.trees {
+		if !w.repeats[i] {
+			size += len(t.Nodes) + len(t.Leaves)
+		}
+	}
+	c := &chains{features: make([]int32, 0, size), links: make([]link, 0, size)}
 	c.rows.New = func() any { return new(append(make([]float32, features, features+1), 1)) }
 	for i, t := range w.trees {
 		if w.repeats[i] {
@@ -81,20 +90,26 @@ func (w *walker) ScoreSparse(rows Sparse, out []float64) {
 	pooled := c.rows.Get().(*[]float32)
 	defer c.rows.Put(pooled)
 	values := *pooled
-	for row := range len(out) / w.outputs {
-		start, end := rows.Starts[row], rows.Starts[row+1]
-		for k := start; k < end; k++ {
-			values[:len(values)-1][rows.Columns[k]] = rows.Values[k]
+	// Laying a row out again for each few trees costs less than fetching all trees from memory for each row.
+	for first, end := 0, 0; first < len(c.roots); first = end {
+		for end < len(c.roots) && c.roots[end] < c.roots[first]+cachedLinks {
+			end++
 		}
-		var leaf int32
-		for i, root := range c.roots {
-			if root >= 0 {
-				leaf = c.leaf(root, values)
+		for row := range len(out) / w.outputs {
+			columns := rows.Columns[rows.Starts[row]:rows.Starts[row+1]]
+			for k, column := range columns {
+				values[:len(values)-1][column] = rows.Values[rows.Starts[row]+k]
 			}
-			out[row*w.outputs+i%w.outputs] += w.trees[i].Leaves[leaf].Value
-		}
-		for _, column := range rows.Columns[start:end] {
-			values[column] = 0
+			var leaf int32
+			for i := first; i < end; i++ {
+				if c.roots[i] >= 0 {
+					leaf = c.leaf(c.roots[i], values)
+				}
+				out[row*w.outputs+i%w.outputs] += w.trees[i].Leaves[leaf].Value
+			}
+			for _, column := range columns {
+				values[column] = 0
+			}
 		}
 	}
 }

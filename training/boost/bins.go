@@ -39,9 +39,10 @@ func (f *feature) zeroBin() int {
 // layout packs the bins of features into bytes, as the digits of a mixed-radix number. Features with few
 // values share a byte, so that one addition to a histogram counts a row for all of them.
 type layout struct {
-	packs   [][]*feature
-	columns int // of the data, constant ones included
-	bins    int // of all features
+	features []*feature // those that are not constant
+	packs    [][]*feature
+	columns  int // of the data, constant ones included
+	bins     int // of all features
 }
 
 // binned holds one column of bytes for each pack.
@@ -60,7 +61,7 @@ func newLayout(columns [][]float32) (*layout, binned) {
 	features = slices.DeleteFunc(features, func(f *feature) bool { return f.bins() < 2 })
 	slices.SortStableFunc(features, func(a, b *feature) int { return cmp.Compare(b.bins(), a.bins()) })
 
-	l := &layout{columns: len(columns)}
+	l := &layout{features: features, columns: len(columns)}
 	var used []int
 	for _, f := range features {
 		f.pack = slices.IndexFunc(used, func(codes int) bool { return codes*f.bins() <= 256 })

@@ -9,8 +9,12 @@ import (
 	"github.com/tweetloc/tweetloc/models/tree"
 )
 
-// maxRows keeps some precision for each row when gradients are summed in 32 bits.
-const maxRows = 1 << 28
+const (
+	// maxRows keeps some precision for each row when gradients are summed in 32 bits.
+	maxRows = 1 << 28
+	// maxLabel and maxWeight keep a gradient within float32.
+	maxLabel, maxWeight = 1e25, 1e10
+)
 
 // Data is a set of rows to learn from or to validate on. Training does not change it.
 type Data struct {
@@ -113,8 +117,8 @@ func (d *Data) checkWeights() error {
 	}
 	var heaviest float32
 	for row, weight := range d.Weights {
-		if !(weight >= 0 && weight <= math.MaxFloat32) {
-			return fmt.Errorf("row %d has the weight %v", row+1, weight)
+		if !(weight >= 0 && weight <= maxWeight) {
+			return fmt.Errorf("row %d has the weight %v; it must be from 0 to %v", row+1, weight, maxWeight)
 		}
 		heaviest = max(heaviest, weight)
 	}
@@ -134,7 +138,7 @@ func checkLabels(labels []float32, objective Objective) error {
 	case LambdaMART:
 		high = MaxGrade
 	default:
-		low, high = -1e30, 1e30
+		low, high = -maxLabel, maxLabel
 	}
 	for row, label := range labels {
 		if !(label >= low && label <= high) {

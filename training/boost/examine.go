@@ -1,10 +1,47 @@
 package boost
 
-import "slices"
+import (
+	"slices"
 
-// examine finds the best splits of the leaf whose rows were just counted and, unless
+	"github.com/tweetloc/tweetloc/internal/kernel"
+)
+
+// tables holds, for each pack, the sum of the rows that have each code.
+type tables [][256]int64
+
+// packsOf returns the packs whose features a task examines.
+func (g *grower) packsOf(task int) (first, end int) {
+	packs := len(g.layout.packs)
+	return task * packs / g.crew.size, (task + 1) * packs / g.crew.size
+}
+
+// count arranges for a leaf's rows to be added to tables, and returns how a task gets those that hold its packs.
+// Sharing the work by rows leaves tables to merge across cores, so it pays only for many rows of few packs.
+func (g *grower) count(leaf int) func(task int) []tables {
+	const manyRows, manyPacks = 2048, 16 // for each task
+	width := len(g.layout.packs)
+	if g.leaves[leaf].rows > manyRows*g.crew.size && width < manyPacks*g.crew.size {
+		g.countByRows(leaf)
+		return func(int) []tables { return g.tables }
+	}
+	return func(task int) []tables {
+		first, end := g.packsOf(task)
+		for i := range g.bag.shards {
+			kernel.Histogram(g.tables[task][first:end], g.matrix[first:], width, g.bag.shards[i].leaves[leaf], g.sums)
+		}
+		return g.tables[task : task+1]
+	}
+}
+
+func (g *grower) countByRows(leaf int) {
+	g.crew.each(func(task int) {
+		kernel.Histogram(g.tables[task], g.matrix, len(g.layout.packs), g.bag.shards[task].leaves[leaf], g.sums)
+	})
+}
+
+// examine finds the best splits of the leaf whose rows are counted and, unless
 // that is the root, of its sibling, which holds their parent's histogram.
-func (g *grower) examine(counted, sibling *leaf) {
+func (g *grower) examine(counted, sibling *leaf, counts func(task int) []tables) {
 	if last := len(g.spare) - 1; last >= 0 {
 		counted.histogram, g.spare = g.spare[last], g.spare[:last]
 	} else {
@@ -12,8 +49,9 @@ func (g *grower) examine(counted, sibling *leaf) {
 	}
 	g.crew.each(func(task int) {
 		var found [2]split
-		for pack := task; pack < len(g.layout.packs); pack += g.crew.size {
-			g.unpack(pack, counted.histogram)
+		filled := counts(task)
+		for pack, end := g.packsOf(task); pack < end; pack++ {
+			g.unpack(filled, pack, counted.histogram)
 			for _, f := range g.layout.packs[pack] {
 				counted.try(&found[0], f)
 				if sibling != nil {
@@ -50,10 +88,10 @@ func subtract(from, sums []int64) {
 	}
 }
 
-// unpack empties the tasks' tables of one pack into the histograms of its features.
-func (g *grower) unpack(pack int, histogram []int64) {
-	table := &g.tables[0][pack]
-	for _, tables := range g.tables[1:] {
+// unpack empties the tables of one pack into the histograms of its features.
+func (g *grower) unpack(filled []tables, pack int, histogram []int64) {
+	table := &filled[0][pack]
+	for _, tables := range filled[1:] {
 		other := &tables[pack]
 		for code := range table {
 			table[code] += other[code]

@@ -1,9 +1,9 @@
 package boost
 
 import (
-"math"
+	"math"
 
-"github.com/tweetloc/tweetloc/internal/parallel"
+	"github.com/tweetloc/tweetloc/internal/parallel"
 )
 
 // gradient is the first and second derivative of one row's loss by its score.

@@ -19,9 +19,9 @@ type grower struct {
 	sums     []int64    // each row's gradient
 	units    units
 
-	tables [][][256]int64 // for each task, a histogram of each pack's codes; zero between splits
-	found  [][2]split     // for each task, its best split of both new leaves
-	spare  [][]int64      // histograms not in use
+	tables []tables   // for each task; zero between splits
+	found  [][2]split // for each task, its best split of both new leaves
+	spare  [][]int64  // histograms not in use
 	leaves []*leaf
 	routes []route // of the latest tree
 }
@@ -40,10 +40,10 @@ func newGrower(settings Settings, l *layout, codes binned, rows int, c *crew) *g
 	g := &grower{
 		settings: settings, layout: l, crew: c, random: rand.New(rand.NewPCG(settings.Seed, 1)),
 		matrix: codes.byRow(rows), bag: newPartition(codes, c.size), sums: make([]int64, rows),
-		tables: make([][][256]int64, c.size), found: make([][2]split, c.size),
+		tables: make([]tables, c.size), found: make([][2]split, c.size),
 	}
 	for task := range g.tables {
-		g.tables[task] = make([][256]int64, len(l.packs))
+		g.tables[task] = make(tables, len(l.packs))
 	}
 	return g
 }
@@ -56,7 +56,7 @@ func (g *grower) grow(gradients []gradient, rate float64) tree.Tree {
 	if len(g.layout.packs) == 0 || rows == 0 {
 		return tree.Tree{Leaves: []tree.Leaf{{Rows: rows}}}
 	}
-	g.count(0)
+	g.countByRows(0)
 	var total int64
 	for _, tables := range g.tables {
 		for _, sum := range tables[0] {
@@ -64,7 +64,7 @@ func (g *grower) grow(gradients []gradient, rate float64) tree.Tree {
 		}
 	}
 	g.leaves = append(g.leaves[:0], g.newLeaf(total, rows, new(int32)))
-	g.examine(g.leaves[0], nil)
+	g.examine(g.leaves[0], nil, func(int) []tables { return g.tables })
 
 	nodes := make([]tree.Node, 0, min(g.settings.Leaves, rows)) // never moves, as leaves point into it
 	for len(nodes) < min(g.settings.Leaves-1, rows) {
@@ -116,8 +116,7 @@ func (g *grower) split(at int, nodes []tree.Node) []tree.Node {
 		small, large, counted = right, left, added
 	}
 	large.histogram = parent.histogram
-	g.count(counted)
-	g.examine(small, large)
+	g.examine(small, large, g.count(counted))
 	return nodes
 }
 
@@ -125,10 +124,10 @@ func (g *grower) newLeaf(total int64, rows int, link *int32) *leaf {
 	l := &leaf{rows: rows, link: link, Search: kernel.Search{Total: total, L2: g.settings.L2 / g.units.curve}}
 	perRow := kernel.Curve(total) / float64(rows)
 	l.MinCurve = max(1, minLeafCurve/g.units.curve, (float64(g.settings.MinLeafRows)-0.5)*perRow)
-	if columns := g.layout.columns; g.settings.FeatureFraction < 1 {
-		l.allowed = make([]bool, columns)
-		for _, column := range g.random.Perm(columns)[:int(math.Ceil(g.settings.FeatureFraction*float64(columns)))] {
-			l.allowed[column] = true
+	if features := g.layout.features; g.settings.FeatureFraction < 1 {
+		l.allowed = make([]bool, g.layout.columns)
+		for _, i := range g.random.Perm(len(features))[:int(math.Ceil(g.settings.FeatureFraction*float64(len(features))))] {
+			l.allowed[features[i].column] = true
 		}
 	}
 	return l
@@ -138,11 +137,4 @@ func (g *grower) release(l *leaf) {
 	if l.histogram != nil {
 		g.spare, l.histogram = append(g.spare, l.histogram), nil
 	}
-}
-
-// count adds a leaf's rows to the tables.
-func (g *grower) count(leaf int) {
-	g.crew.each(func(task int) {
-		kernel.Histogram(g.tables[task], g.matrix, g.bag.shards[task].leaves[leaf], g.sums)
-	})
 }

@@ -1,9 +1,9 @@
 package boost
 
 import (
-"math"
+	"math"
 
-"github.com/tweetloc/tweetloc/internal/kernel"
+	"github.com/tweetloc/tweetloc/internal/kernel"
 )
 
 // partition knows which of a set of rows are in each leaf of the growing tree.

@@ -21,8 +21,8 @@ const (
 const (
 	// MaxGrade is the highest relevance label that LambdaMART takes.
 	MaxGrade = 30
-	// maxLeaves is LightGBM's limit, and so that of an exported model.
-	maxLeaves = 131072
+	// maxLeaves bounds the memory of a tree's histograms.
+	maxLeaves = 16384
 	// unguidedTrees is the number of rounds when neither a count nor validation data is given.
 	unguidedTrees = 100
 )
@@ -73,7 +73,7 @@ func (s Settings) Check() error {
 		want  string
 	}{
 		{min(s.Trees, s.MaxTrees) >= 0, "--trees", min(s.Trees, s.MaxTrees), "above 0"},
-		{s.Leaves >= 2 && s.Leaves <= maxLeaves, "--leaves", s.Leaves, "from 2 to 131072"},
+		{s.Leaves >= 2 && s.Leaves <= maxLeaves, "--leaves", s.Leaves, "from 2 to 16384"},
 		{s.LearningRate > 0 && s.LearningRate <= 1, "--learning-rate", s.LearningRate, "above 0 and at most 1"},
 		{s.MinLeafRows > 0, "--min-leaf-rows", s.MinLeafRows, "above 0"},
 		{s.L2 >= 0 && !math.IsInf(s.L2, 0), "--l2", s.L2, "0 or more"},

@@ -9,7 +9,8 @@ import (
 
 func main() {
 	ConstraintExpr("!purego")
-	rankAVX512()
+	rankAVX512(single)
+	rankAVX512(double)
 	rankAVX2()
 	descendAVX512()
 	descendAVX2()

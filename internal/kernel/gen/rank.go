@@ -10,60 +10,72 @@ import (
 
 const notLessOrEqual = 0x16 // true for NaN
 
-// rankAVX512 keeps the whole ladder in sixteen registers, and looks each level up by permutation.
-func rankAVX512() {
-	function("rankAVX512", "func(ladder *[256]float32, values []float32, ranks []byte)")
+// width is the instructions for one size of float, and for integers of that size.
+type width struct {
+	bytes                                                     int
+	load                                                      func(from, mask, to Op)
+	broadcast, permute, permute2, blend, compare, add, narrow func(...Op)
+}
+
+var (
+	single = width{4, VMOVUPS_Z, VPBROADCASTD, VPERMPS, VPERMI2PS, VBLENDMPS, VCMPPS, VPADDD, VPMOVDB}
+	double = width{8, VMOVUPD_Z, VPBROADCASTQ, VPERMPD, VPERMI2PD, VBLENDMPD, VCMPPD, VPADDQ, VPMOVQB}
+)
+
+// rankAVX512 looks each level of the ladder up by permutation, which is far faster than gathering.
+func rankAVX512(w width) {
+	function(fmt.Sprintf("rank%dAVX512", 8*w.bytes), fmt.Sprintf("func(ladder *[256]float%d, values []float%[1]d, ranks []byte)", 8*w.bytes))
 	ladder, ranks := pointer("ladder"), base("ranks")
 	values, n := slice("values")
-	var rungs [16]VecVirtual
-	for i := range rungs {
-		rungs[i] = ZMM()
-		VMOVUPS(ladder.Offset(64*i), rungs[i])
-	}
-	one, all := splat(1, ZMM()), GP64()
+	lanes, one, all := 64/w.bytes, splat(1, XMM()), GP64()
+	ones := ZMM()
+	VPSRLDQ(U8(12), one, one)
+	w.broadcast(one, ones)
 	MOVQ(I32(-1), all)
-	loop("values", n, 16, func(i Register) {
+	loop("values", n, lanes, func(i Register) {
 		left, limit, live := GP64(), GP64(), K()
 		MOVQ(n, left)
 		SUBQ(i, left)
-		MOVQ(U32(16), limit)
+		MOVQ(U32(lanes), limit)
 		CMPQ(left, limit)
 		CMOVQGT(limit, left)
 		BZHIQ(left, all, left)
 		KMOVW(left.As32(), live)
 		value, at := ZMM(), ZMM()
-		VMOVUPS_Z(values.Idx(i, 4), live, value)
-		VMOVDQA32(one, at)
+		w.load(values.Idx(i, uint8(w.bytes)), live, value)
+		VMOVAPS(ones, at)
 		var above []Register // at each level so far, which are the bits of at
-		var lookUp func(rungs []VecVirtual, level int) VecVirtual
-		lookUp = func(rungs []VecVirtual, level int) VecVirtual {
+		var lookUp func(first, vectors, level int) VecVirtual
+		lookUp = func(first, vectors, level int) VecVirtual {
 			cut := ZMM()
-			switch half := len(rungs) / 2; half {
+			switch half := vectors / 2; half {
 			case 0:
-				VPERMPS(rungs[0], at, cut)
+				w.permute(ladder.Offset(64*first), at, cut)
 			case 1:
-				VMOVDQA32(at, cut)
-				VPERMI2PS(rungs[1], rungs[0], cut)
+				low := ZMM()
+				VMOVUPS(ladder.Offset(64*first), low)
+				VMOVAPS(at, cut)
+				w.permute2(ladder.Offset(64*first+64), low, cut)
 			default:
-				VBLENDMPS(lookUp(rungs[half:], level+1), lookUp(rungs[:half], level+1), above[level], cut)
+				w.blend(lookUp(first+half, half, level+1), lookUp(first, half, level+1), above[level], cut)
 			}
 			return cut
 		}
 		for level := range 8 {
-			first, k := 1<<level/16, K()
-			VCMPPS(U8(notLessOrEqual), lookUp(rungs[first:max(1, 2*first)], 0), value, k)
-			VPADDD(at, at, at)
-			VPADDD(one, at, k, at)
+			first, k := 1<<level/lanes, K()
+			w.compare(U8(notLessOrEqual), lookUp(first, first, 0), value, k)
+			w.add(at, at, at)
+			w.add(ones, at, k, at)
 			above = append(above, k)
 		}
-		VPMOVDB(at, live, ranks.Idx(i, 1))
+		w.narrow(at, live, ranks.Idx(i, 1))
 	})
 	finish()
 }
 
 // rankAVX2 takes a multiple of 32 values, whose four searches hide each other's latency.
 func rankAVX2() {
-	function("rankAVX2", "func(ladder *[256]float32, values []float32, ranks []byte)")
+	function("rank32AVX2", "func(ladder *[256]float32, values []float32, ranks []byte)")
 	ladder, ranks := pointer("ladder"), base("ranks")
 	values, n := slice("values")
 	loop("values", n, 32, func(i Register) {
