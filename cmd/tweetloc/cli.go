@@ -34,6 +34,7 @@ type cli struct {
 	Evaluate struct {
 		// locator, ranker
 
-		// classifier, links
+		// classifier
+		Links evaluateLinksCommand `cmd:"" help:"Measure how well incident tweets detect crashes, beside chance."`
 	} `cmd:"" help:"Compare methods, or judge a model."`
 }

@@ -33,7 +33,7 @@ type Event struct {
 // otherwise it begins one. Measuring from the first report keeps a busy road from chaining into one endless event.
 func Group(reports []Report, links []Link, feed Coverage, settings Settings) []Event {
 	before, after := settings.window()
-	begun := NewIndex(settings.Radius(), 0, nil)
+	begun := newIndex(settings.Radius(), 0, nil)
 	var events []Event
 	for i, report := range reports {
 		nearest, nearestKm := len(events), math.Inf(1)

@@ -25,8 +25,8 @@ type Index struct {
 	cubes    map[cube][]entry // each in order of time
 }
 
-// NewIndex indexes n items, of which at gives the place and time, for searches of the given radius.
-func NewIndex(radiusKm float64, n int, at func(item int) (geo.Point, time.Time)) *Index {
+// newIndex indexes n items, of which at gives the place and time, for searches of the given radius.
+func newIndex(radiusKm float64, n int, at func(item int) (geo.Point, time.Time)) *Index {
 	index := &Index{radiusKm: radiusKm, cubes: map[cube][]entry{}}
 	for item := range n {
 		point, when := at(item)

@@ -53,7 +53,7 @@ const mostLinks = 20_000_000
 // in order of report and then of crash. The settings must pass Check.
 func Join(ctx context.Context, reports []Report, crashes []Crash, settings Settings) ([]Link, error) {
 	const batch = 4096
-	index := IndexCrashes(crashes, settings.Radius())
+	index := newIndex(settings.Radius(), len(crashes), func(i int) (geo.Point, time.Time) { return crashes[i].Point, crashes[i].Time })
 	before, after := settings.window()
 	batches := make([][]Link, len(reports)/batch+1)
 	var total atomic.Int64
@@ -77,7 +77,7 @@ func Join(ctx context.Context, reports []Report, crashes []Crash, settings Setti
 	return slices.Concat(batches...), nil
 }
 
-// IndexCrashes indexes crashes by their positions in the slice.
-func IndexCrashes(crashes []Crash, radiusKm float64) *Index {
-	return NewIndex(radiusKm, len(crashes), func(i int) (geo.Point, time.Time) { return crashes[i].Point, crashes[i].Time })
+// IndexReports indexes reports by their positions in the slice.
+func IndexReports(reports []Report, radiusKm float64) *Index {
+	return newIndex(radiusKm, len(reports), func(i int) (geo.Point, time.Time) { return reports[i].Point, reports[i].Time })
 }

@@ -44,8 +44,7 @@ func (c Counts) String() string {
 type Reports struct {
 	Rows   []Report // in order of time
 	Counts Counts
-	// First and Last are the times of the table's oldest and newest tweet, whatever their label.
-	First, Last time.Time
+	Period Period // of all the table's tweets, whatever their label
 	// Warning is set if no tweet has the incident label.
 	Warning string
 }
@@ -65,7 +64,7 @@ func ReadReports(ctx context.Context, path string, selection Selection) (reports
 			return nil, r.Err()
 		}
 		for i := range int(record.NumRows()) {
-			reports.extend(posted(i))
+			reports.Period.Add(posted(i))
 			if !selection.AllTweets && label(i) != selection.IncidentLabel() {
 				if len(otherLabels) < 10 && label(i) != "" && !slices.Contains(otherLabels, label(i)) {
 					otherLabels = append(otherLabels, strings.Clone(label(i)))
@@ -92,13 +91,26 @@ func ReadReports(ctx context.Context, path string, selection Selection) (reports
 	return reports, err
 }
 
-func (r *Reports) extend(posted time.Time) {
-	if !posted.IsZero() && (r.First.IsZero() || posted.Before(r.First)) {
-		r.First = posted
+// Period says when tweets were being collected.
+type Period struct {
+	First, Last time.Time
+	// Quarters holds the start of each quarter of an hour that has a tweet. Each lies within one day in every zone.
+	Quarters map[time.Time]bool
+}
+
+// Add takes in the time of one tweet, if it has any.
+func (p *Period) Add(posted time.Time) {
+	switch {
+	case posted.IsZero():
+		return
+	case p.Quarters == nil:
+		*p = Period{First: posted, Last: posted, Quarters: map[time.Time]bool{}}
+	case posted.Before(p.First):
+		p.First = posted
+	case posted.After(p.Last):
+		p.Last = posted
 	}
-	if posted.After(r.Last) {
-		r.Last = posted
-	}
+	p.Quarters[posted.UTC().Truncate(15*time.Minute)] = true
 }
 
 // Feed is a table of police reports.

@@ -20,6 +20,8 @@ type Paths struct {
 	Crashes string // with none, every event is pending
 	Links   string // not written if empty
 	Events  string // not written if empty
+	// InPlace rewrites only the days that differ, instead of replacing each table in one step.
+	InPlace bool
 }
 
 // Summary counts what Tables read and wrote.
@@ -54,8 +56,12 @@ func Tables(ctx context.Context, paths Paths, settings Settings) (Summary, error
 		return Summary{}, err
 	}
 	summary, rows := summarise(reports, feed, links), rowMaker{reports.Rows, feed.Crashes}
+	write := dataset.WriteTable
+	if paths.InPlace {
+		write = dataset.Update
+	}
 	if paths.Links != "" {
-		if _, err := dataset.WriteTable(ctx, paths.Links, dataset.Links, inBatches(links, rows.links)); err != nil {
+		if _, err := write(ctx, paths.Links, dataset.Links, inBatches(links, rows.links)); err != nil {
 			return summary, err
 		}
 	}
@@ -67,7 +73,7 @@ func Tables(ctx context.Context, paths Paths, settings Settings) (Summary, error
 	for _, event := range events {
 		summary.Events[event.Status]++
 	}
-	_, err = dataset.WriteTable(ctx, paths.Events, dataset.Incidents, inBatches(events, rows.events))
+	_, err = write(ctx, paths.Events, dataset.Incidents, inBatches(events, rows.events))
 	return summary, err
 }
 

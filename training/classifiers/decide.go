@@ -38,13 +38,13 @@ func decide(ctx context.Context, heldBack corpus, scores [][]float64, goal Goal)
 		return decision, nil
 	}
 	for _, point := range slices.Backward(curve) {
-		if point.precision >= goal.TargetPrecision {
+		if point.cautiousPrecision() >= goal.TargetPrecision {
 			decision.Threshold = point.threshold
 			return decision, nil
 		}
 	}
 	return decision, fmt.Errorf("no threshold reaches a precision of %v on held-back examples, where the best is %.3f: lower --target-precision, or add examples",
-		goal.TargetPrecision, slices.Max(each(curve, func(p operatingPoint) float64 { return p.precision })))
+		goal.TargetPrecision, slices.Max(each(curve, operatingPoint.cautiousPrecision)))
 }
 
 // thresholdForF1 returns a threshold at the low end of the flat top of F1.
@@ -86,7 +86,15 @@ func (c corpus) precisionAt(rate float64, outcomes outcomes) float64 {
 }
 
 // operatingPoint is what choosing a class from some probability upwards gives.
-type operatingPoint struct{ threshold, precision, recall float64 }
+type operatingPoint struct {
+	threshold, recall float64
+	right, wrong float64 // the weights of the examples chosen
+}
+
+func (p operatingPoint) precision() float64 { return p.right / (p.right + p.wrong) }
+
+// cautiousPrecision counts half a false alarm more, so that a few lucky examples promise little.
+func (p operatingPoint) cautiousPrecision() float64 { return p.right / (p.right + p.wrong + 0.5) }
 
 // precisionRecall returns a point for each distinct probability of a class, the highest first. Examples of the class count by weight.
 func (c corpus) precisionRecall(probabilities [][]float64, class int, weight float64) (curve []operatingPoint) {
@@ -101,14 +109,14 @@ func (c corpus) precisionRecall(probabilities [][]float64, class int, weight flo
 			wrong++
 		}
 		if i+1 == len(rows) || probability[rows[i+1]] != probability[row] {
-			curve = append(curve, operatingPoint{probability[row], weight * right / (weight*right + wrong), orZero(right / all)})
+			curve = append(curve, operatingPoint{probability[row], orZero(right / all), weight * right, wrong})
 		}
 	}
 	return curve
 }
 
 func (p operatingPoint) f1() float64 {
-	return orZero(2 * p.precision * p.recall / (p.precision + p.recall))
+	return orZero(2 * p.precision() * p.recall / (p.precision() + p.recall))
 }
 
 // orZero stands in for a ratio of nothing to nothing, which JSON cannot hold.

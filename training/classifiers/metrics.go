@@ -3,14 +3,13 @@ package classifiers
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/sjwhitworth/golearn/evaluation"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/models/classifier"
 	"github.com/tweetloc/tweetloc/training/calibrate"
+	"github.com/tweetloc/tweetloc/training/results"
 )
 
 // Metrics say how well some texts were labelled. A ratio of nothing to nothing is 0.
@@ -106,7 +105,7 @@ func (c corpus) measure(answers outcomes) Metrics {
 func (c corpus) judgeProbabilities(probabilities [][]float64, class int) (averagePrecision, calibrationError float64) {
 	recall := 0.0
 	for _, point := range c.precisionRecall(probabilities, class, 1) {
-		averagePrecision, recall = averagePrecision+(point.recall-recall)*point.precision, point.recall
+		averagePrecision, recall = averagePrecision+(point.recall-recall)*point.precision(), point.recall
 	}
 	promises := make([]calibrate.Outcome, len(c.examples))
 	for i, e := range c.examples {
@@ -132,14 +131,5 @@ func (m Metrics) String() string {
 		}
 		lines = append(lines, line)
 	}
-	return aligned(lines) + fmt.Sprintf("accuracy %.4f\n", m.Accuracy)
-}
-
-// aligned sets lines of cells, parted by tabs, in columns.
-func aligned(lines []string) string {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(columns, strings.Join(lines, "\n"))
-	_ = columns.Flush() // a Builder does not fail
-	return text.String()
+	return results.Aligned(lines) + fmt.Sprintf("accuracy %.4f\n", m.Accuracy)
 }

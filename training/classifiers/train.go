@@ -39,6 +39,8 @@ var methods = map[string]method{
 	"stacked":  {ngram.Grams, prepareStacked},
 	"logistic": {ngram.Grams, prepareLogistic},
 	"bayes":    {ngram.Stems, prepareBayes},
+	"tree":     {ngram.Stems, prepareForest(1)},
+	"forest":   {ngram.Stems, prepareForest(100)},
 	"random":   {ngram.Stems, prepareRandom},
 }
 
