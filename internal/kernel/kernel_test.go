@@ -64,7 +64,11 @@ func testRank[F float32 | float64](t *testing.T) {
 
 func TestGrove(t *testing.T) {
 	agree(t, 60, func(random *rand.Rand) [BlockRows]float64 {
-		block := Block{Planes: draw(5*BlockRows, func() byte { return byte(random.Uint32()) })}
+		block := NewBlock(3)
+		for plane := range 3 {
+			copy(block.Plane(plane), draw(BlockRows, func() byte { return byte(random.Uint32()) }))
+		}
+		block.Seal()
 		var steps [][]Step
 		var values [][]float64
 		most := []int{1, 64, MaxLeaves}[random.IntN(3)]
@@ -76,7 +80,7 @@ func TestGrove(t *testing.T) {
 			}))
 			values = append(values, draw(leaves+1, random.NormFloat64))
 		}
-		NewGrove(steps, values).Add(&block)
+		NewGrove(steps, values).Add(block)
 		return block.Sums
 	})
 }

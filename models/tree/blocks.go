@@ -36,7 +36,7 @@ func newBlockScorer(w *walker, features int) *blockScorer {
 	}
 	s.narrow = ladders[float32](cuts)
 	s.wide = sync.OnceValue(func() []*kernel.Ladder[float64] { return ladders[float64](cuts) })
-	s.blocks.New = func() any { return &kernel.Block{Planes: make([]byte, (2*len(cuts)+1)*kernel.BlockRows)} }
+	s.blocks.New = func() any { return kernel.NewBlock(len(cuts)) }
 
 	stepOf := func(node Node) kernel.Step {
 		at, _ := slices.BinarySearch(thresholds[node.Feature], node.Threshold)
@@ -98,13 +98,13 @@ func (s *blockScorer) Score64(columns [][]float64, out []float64) {
 func scoreBlocks[F float32 | float64](s *blockScorer, ladders []*kernel.Ladder[F], columns [][]F, out []float64) {
 	block := s.blocks.Get().(*kernel.Block)
 	defer s.blocks.Put(block)
-	rows, half := len(out)/s.outputs, len(ladders)*kernel.BlockRows
+	rows := len(out) / s.outputs
 	for start := 0; start < rows; start += kernel.BlockRows {
 		end := min(rows, start+kernel.BlockRows)
 		for plane, ladder := range ladders {
-			ladder.Rank(columns[s.features[plane]][start:end], block.Planes[plane*kernel.BlockRows:])
+			ladder.Rank(columns[s.features[plane]][start:end], block.Plane(plane))
 		}
-		kernel.Increment(block.Planes[half:], block.Planes[:half])
+		block.Seal()
 		for output, groves := range s.groves {
 			clear(block.Sums[:])
 			for _, grove := range groves {

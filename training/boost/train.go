@@ -41,7 +41,7 @@ func Train(ctx context.Context, data Data, validation *Data, settings Settings) 
 		b.addRound()
 		if b.validation == nil {
 			kept = round
-		} else if loss := b.validation.objective.loss(b.validation.scores); loss < lowest || round == 1 {
+		} else if loss := b.validationLoss(round); loss < lowest || round == 1 {
 			kept, lowest = round, loss
 		}
 		task.Add(1)
@@ -65,6 +65,7 @@ type booster struct {
 	start                []float64
 	gradients            [][]gradient
 	trees                []tree.Tree
+	lastLoss             float64
 }
 
 // scored is a set of rows with the scores that the trees so far give them.
@@ -99,6 +100,17 @@ func (b *booster) newScored(goal objective, codes binned, rows int) *scored {
 		s.scores = append(s.scores, slices.Repeat([]float64{score}, rows))
 	}
 	return s
+}
+
+// validationLoss averages NDCG over recent rounds, since it jumps from one to the next and a lucky early one would win.
+func (b *booster) validationLoss(round int) float64 {
+	const newest = 0.1
+	loss := b.validation.objective.loss(b.validation.scores)
+	if b.settings.Objective == LambdaMART && round > 1 {
+		loss = newest*loss + (1-newest)*b.lastLoss
+	}
+	b.lastLoss = loss
+	return loss
 }
 
 // addRound grows one tree for each output.
