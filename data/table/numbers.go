@@ -28,16 +28,19 @@ func IsNumeric(t arrow.DataType) bool {
 func Numbers[F float32 | float64](column Column) (values []F, exact bool, err error) {
 	rows := column.Values.Len()
 	if column.Values.NullN() == 0 && rows > 0 {
-		switch values := column.Values.(type) {
+		switch typed := column.Values.(type) {
 		case *array.Float32:
-			return convertNumbers[F](values.Float32Values())
+			values, exact = convertNumbers[F](typed.Float32Values())
 		case *array.Float64:
-			return convertNumbers[F](values.Float64Values())
+			values, exact = convertNumbers[F](typed.Float64Values())
 		case *array.Int32:
-			return convertNumbers[F](values.Int32Values())
+			values, exact = convertNumbers[F](typed.Int32Values())
 		case *array.Int64:
-			return convertNumbers[F](values.Int64Values())
+			values, exact = convertNumbers[F](typed.Int64Values())
 		}
+	}
+	if values != nil {
+		return values, exact, nil
 	}
 	value := nullable(column.Values, math.NaN(), floatsOf)
 	if value == nil {
@@ -52,9 +55,9 @@ func Numbers[F float32 | float64](column Column) (values []F, exact bool, err er
 	return values, exact, nil
 }
 
-func convertNumbers[F float32 | float64, T int32 | int64 | float32 | float64](from []T) ([]F, bool, error) {
+func convertNumbers[F float32 | float64, T int32 | int64 | float32 | float64](from []T) ([]F, bool) {
 	if same, ok := any(from).([]F); ok {
-		return same, true, nil
+		return same, true
 	}
 	to, exact := make([]F, len(from)), true
 	for i, v := range from {
@@ -63,5 +66,5 @@ func convertNumbers[F float32 | float64, T int32 | int64 | float32 | float64](fr
 			exact = false
 		}
 	}
-	return to, exact, nil
+	return to, exact
 }

@@ -58,7 +58,7 @@ type Summary struct {
 func (s Summary) String() string {
 	text := fmt.Sprintf("Exported the %s %s (%s) to %s: %s.\n", s.Method, s.Kind, s.ModelID, s.Out, strings.Join(s.Files, ", "))
 	if s.Format == weightsFormat {
-		return text + "This method has no trees: the bundle holds its weights, which are not in LightGBM's format."
+		return text + "This method has no trees: the bundle holds what weights or thresholds it has, which are not in LightGBM's format."
 	}
 	return text + fmt.Sprintf("leaves reproduces all %d test vectors.", s.Vectors)
 }

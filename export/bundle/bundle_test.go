@@ -1,10 +1,12 @@
 package bundle
 
 import (
+	"encoding/json"
 	"errors"
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -79,5 +81,24 @@ func TestModelsWithoutTrees(t *testing.T) {
 	}
 	if _, err := export(t, manifest.File{Name: manifest.EnsembleName, Export: true, Data: []byte("tree\n")}); err == nil {
 		t.Error("cut text was exported")
+	}
+}
+
+// The fixtures are a ranker's folder and its bundle in format version 1.
+func TestFormatIsKept(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "bundle")
+	if _, err := Export("testdata/ranker", out); err != nil {
+		t.Fatal(err)
+	}
+	var got, want description
+	for dir, about := range map[string]*description{out: &got, "testdata/bundle": &want} {
+		content, _ := os.ReadFile(filepath.Join(dir, descriptionName))
+		if err := json.Unmarshal(content, about); err != nil {
+			t.Fatal(err)
+		}
+		delete(about.SHA256, vectorsName) // its bytes are the Parquet library's
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
