@@ -11,7 +11,10 @@ type cli struct {
 
 	// demo, run, models
 
-	// ingest
+	Ingest struct {
+		Tweets  ingestTweetsCommand  `cmd:"" help:"Add raw dumps to a table of tweets."`
+		Crashes ingestCrashesCommand `cmd:"" help:"Add police exports to a table of crashes."`
+	} `cmd:"" help:"Turn raw files into a table."`
 
 	// features
 

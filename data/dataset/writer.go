@@ -46,6 +46,9 @@ func (w *PartWriter) Write(record arrow.Record) error {
 	return w.parquet.Write(record)
 }
 
+// EndGroup ends the row group, if it has rows, so that a query can skip it by its own statistics.
+func (w *PartWriter) EndGroup() error { return w.parquet.EndGroup() }
+
 // Rows returns the number of rows written.
 func (w *PartWriter) Rows() int64 { return w.rows }
 

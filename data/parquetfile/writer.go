@@ -69,13 +69,19 @@ func (w *Writer) Write(record arrow.Record) error {
 		w.rows += end - start
 		start = end
 		if w.rows == groupRows || w.out.Size()-w.groupStart >= groupBytes {
-			if err := w.out.Flush(); err != nil {
+			if err := w.EndGroup(); err != nil {
 				return err
 			}
-			w.rows, w.groupStart = 0, w.out.Size()
 		}
 	}
 	return nil
+}
+
+// EndGroup ends the row group, if it has rows.
+func (w *Writer) EndGroup() error {
+	err := w.out.Flush()
+	w.rows, w.groupStart = 0, w.out.Size()
+	return err
 }
 
 // Close ends the file. It does not close the underlying writer.

@@ -1,0 +1,98 @@
+// Package etl turns raw dumps into tables. Its functions are the whole way from files to a table;
+// its sub-packages are the steps.
+package etl
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/tweetloc/tweetloc/etl/crashes"
+	"github.com/tweetloc/tweetloc/etl/intake"
+	"github.com/tweetloc/tweetloc/etl/merge"
+	"github.com/tweetloc/tweetloc/etl/source"
+	"github.com/tweetloc/tweetloc/etl/tweets"
+	"github.com/tweetloc/tweetloc/internal/parallel"
+	"github.com/tweetloc/tweetloc/internal/progress"
+)
+
+// filesAtOnce lets the decompression of several files, each of which needs a core to itself, run side by side.
+const filesAtOnce = 4
+
+// IngestTweets adds the tweets in the given files, folders and globs to the table in dir, and applies their notices.
+// The input "-" is standard input. On an error the table stays as it was.
+func IngestTweets(ctx context.Context, inputs []string, dir string, settings intake.Settings) (*Summary, error) {
+	reader, err := tweets.NewReader(settings)
+	if err != nil {
+		return nil, err
+	}
+	return ingest(ctx, reader, merge.Tweets, inputs, dir)
+}
+
+// IngestCrashes is IngestTweets for crash reports. A report replaces an earlier one with its id and source.
+func IngestCrashes(ctx context.Context, inputs []string, dir string, settings intake.Settings) (*Summary, error) {
+	reader, err := crashes.NewReader(settings)
+	if err != nil {
+		return nil, err
+	}
+	return ingest(ctx, reader, merge.Crashes, inputs, dir)
+}
+
+func ingest[T any](ctx context.Context, reader intake.Reader[T], kind *merge.Kind[T], inputs []string, dir string) (_ *Summary, err error) {
+	paths, err := source.Expand(inputs)
+	if err != nil {
+		return nil, err
+	}
+	m, err := merge.Start(kind, dir, len(paths))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, m.Close()) }()
+	summary := &Summary{noun: reader.Noun, Table: dir}
+	if summary.Report, err = readInto(ctx, m, reader, paths); err != nil {
+		return nil, err
+	}
+	defer progress.Start(ctx, "merging "+reader.Noun, 0).Done()
+	if summary.Outcome, err = m.Commit(ctx, paths, summary.Problems); err != nil {
+		return nil, err
+	}
+	summary.Problems = summary.Problems[:min(len(summary.Problems), summaryProblems)]
+	return summary, nil
+}
+
+func readInto[T any](ctx context.Context, m *merge.Merge[T], reader intake.Reader[T], paths []string) (total intake.Report, err error) {
+	defer showProgress(ctx, &reader, paths).Done()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	lanes := make(chan struct{}, filesAtOnce)
+	numbers := func(yield func(int, error) bool) {
+		for number := 0; number < len(paths) && yield(number, nil); {
+			number++
+		}
+	}
+	for report, err := range parallel.Ordered(ctx, numbers, func(number int) (intake.Report, error) {
+		lanes <- struct{}{}
+		defer func() { <-lanes }()
+		pack := func(batch *intake.Batch[T]) merge.Packed { return m.Pack(number, batch) }
+		return intake.Run(ctx, reader, paths[number:number+1], pack, m.Add)
+	}) {
+		if err != nil {
+			cancel() // the loop's end waits for the other files
+			return total, err
+		}
+		total.Add(report)
+	}
+	return total, nil
+}
+
+func showProgress[T any](ctx context.Context, reader *intake.Reader[T], paths []string) *progress.Task {
+	var size int64
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			size += info.Size()
+		}
+	}
+	task := progress.Start(ctx, "reading "+reader.Noun, size)
+	reader.Progress = task.Add
+	return task
+}

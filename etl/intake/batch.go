@@ -1,0 +1,83 @@
+package intake
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// ErrEncoding is the reason for setting aside a record that is not UTF-8.
+var ErrEncoding = errors.New("the text is not valid UTF-8: name its encoding with --encoding, such as windows-1252")
+
+// Foreign is the reason for setting aside a sound record of another kind, such as a user among tweets.
+type Foreign string
+
+func (f Foreign) Error() string { return string(f) }
+
+// Fatal is an error in one record that shows that no record of its file can be trusted.
+type Fatal struct{ error }
+
+// The actions of notices.
+const (
+	Delete   = "delete"
+	ScrubGeo = "scrub_geo"
+)
+
+// Notice withdraws a tweet, or its point and place. With a UserID it covers all of that author's
+// tweets whose id is at most TweetID, or all of them if TweetID is empty.
+type Notice struct {
+	Action  string `json:"action"`
+	TweetID string `json:"tweet_id,omitempty"`
+	UserID  string `json:"user_id,omitempty"`
+}
+
+// Batch is what one piece of a file holds. It is reused, but the strings in it stay valid.
+type Batch[T any] struct {
+	Rows      []T
+	Withdrawn []Notice
+	Counts    Counts
+	File      int // counts the files of a run, members of archives included, from 0
+	Piece     int // counts the pieces of a run
+
+	problems []Problem
+	foreign  int64
+	torn     int64
+	fatal    error
+}
+
+// Add takes a row.
+func (b *Batch[T]) Add(row T) {
+	b.Rows = append(b.Rows, row)
+	b.Counts.Read++
+	b.Counts.Rows++
+}
+
+// Withdraw takes a notice, and copies its strings.
+func (b *Batch[T]) Withdraw(action, tweetID, userID string) {
+	b.Withdrawn = append(b.Withdrawn, Notice{action, strings.Clone(tweetID), strings.Clone(userID)})
+	b.Counts.Withdrawals++
+	b.Note()
+}
+
+// Note counts a message that is neither a row nor a fault.
+func (b *Batch[T]) Note() {
+	b.Counts.Read++
+	b.Counts.Notices++
+}
+
+// SetAside counts a bad record. A torn one ends its file, where a collector may have been stopped.
+func (b *Batch[T]) SetAside(line int, reason error, torn bool) {
+	b.Counts.Read++
+	b.Counts.SetAside++
+	b.problems = append(b.problems, Problem{Line: line, Reason: reason.Error()})
+	switch {
+	case errors.As(reason, new(Fatal)):
+		if b.fatal == nil {
+			b.fatal = fmt.Errorf("line %d: %w", line, reason)
+		}
+	case errors.As(reason, new(Foreign)):
+		b.foreign++
+	case torn:
+		b.torn++
+	}
+}

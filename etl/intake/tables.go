@@ -1,0 +1,80 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/tweetloc/tweetloc/etl/source"
+	"github.com/tweetloc/tweetloc/etl/tabular"
+)
+
+// surveyCells bounds how much of a table is held back while its dates have not shown how to read them.
+const surveyCells = 2 << 20
+
+// Table is a block of rows with what is known of its columns.
+type Table struct {
+	*tabular.Block
+	tabular.Binding
+	Calendar
+}
+
+// Tables cuts a file's table into pieces. timeRole is the role of the dates that are surveyed, or -1.
+// For each block, start returns the function that takes its rows; an error from that sets the row aside.
+func Tables[T any](ctx context.Context, file *source.File, o Options, columns tabular.Columns, timeRole int,
+	start func(Table) func(cells []string, batch *Batch[T]) error,
+) iter.Seq2[Piece[T], error] {
+	return func(yield func(Piece[T], error) bool) {
+		var held []Table
+		var table Table
+		var heldCells int
+		survey := survey{order: o.Order, zone: o.Zone, done: timeRole < 0}
+		release := func() bool {
+			for _, table := range held {
+				table.Calendar = survey.calendar(table.Block.Days1904)
+				if !yield(func(batch *Batch[T]) { takeRows(table, start(table), batch) }, nil) {
+					return false
+				}
+			}
+			held = nil
+			return true
+		}
+		for block, err := range tabular.Blocks(ctx, file, columns) {
+			if err == nil && len(block.Header) > 0 && (table.Block == nil || !slices.Equal(table.Header, block.Header)) {
+				table.Binding, err = columns.Bind(block.Header)
+			}
+			if err == nil && table.Binding == nil {
+				err = fmt.Errorf("line %d: %w", block.Rows[0].Line, cmp.Or(block.Rows[0].Fault, tabular.ErrNoTable))
+			}
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			table.Block = block
+			held, heldCells = append(held, table), heldCells+len(block.Rows)*len(block.Header)
+			for i := 0; i < len(block.Rows) && !survey.done; i++ {
+				if row := block.Rows[i]; row.Fault == nil {
+					survey.add(tabular.Value(table.Cell(row.Cells, timeRole)))
+				}
+			}
+			if (survey.done || heldCells > surveyCells) && !release() {
+				return
+			}
+		}
+		release()
+	}
+}
+
+func takeRows[T any](table Table, take func([]string, *Batch[T]) error, batch *Batch[T]) {
+	for _, row := range table.Rows {
+		err := row.Fault
+		if err == nil {
+			err = take(row.Cells, batch)
+		}
+		if err != nil {
+			batch.SetAside(row.Line, err, row.Torn)
+		}
+	}
+}

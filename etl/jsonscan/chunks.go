@@ -1,0 +1,147 @@
+package jsonscan
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	// MaxRecordBytes is the size of the longest line, or element of an array.
+	MaxRecordBytes = 16 << 20
+	// chunkBytes lets a chunk stay in a core's cache between being read and being parsed.
+	chunkBytes = 512 << 10
+)
+
+// Record is the text of one record, not yet validated. It lasts until its chunk is released.
+type Record struct {
+	Text string
+	Line int
+	Torn bool // the file ends here, with no line end
+}
+
+// Chunk is a run of whole records.
+type Chunk struct {
+	data    []byte
+	line    int      // the number of the line on which data starts
+	lines   bool     // each line is a record
+	records []Record // otherwise
+}
+
+var chunkPool = sync.Pool{New: func() any { return &Chunk{data: make([]byte, 0, chunkBytes)} }}
+
+// Release gives the chunk's memory back for reuse.
+func (c *Chunk) Release() {
+	if cap(c.data) == chunkBytes {
+		*c = Chunk{data: c.data[:0], records: c.records[:0]}
+		chunkPool.Put(c)
+	}
+}
+
+// Records yields the chunk's records. In JSON lines, a blank line is a record with no text.
+func (c *Chunk) Records() iter.Seq[Record] {
+	if !c.lines {
+		return slices.Values(c.records)
+	}
+	return func(yield func(Record) bool) {
+		number := c.line
+		for line := range strings.Lines(view(c.data)) {
+			if !yield(Record{strings.TrimSpace(line), number, !strings.HasSuffix(line, "\n")}) {
+				return
+			}
+			number++
+		}
+	}
+}
+
+// Chunks cuts a file into records. The file is JSON lines, or else any run of objects and of arrays of
+// them, however laid out. An outer object's array of objects under one of the keys in lists, such as
+// GeoJSON's "features", counts as such an array.
+func Chunks(r io.Reader, lists []string) iter.Seq2[*Chunk, error] {
+	return func(yield func(*Chunk, error) bool) {
+		chunk, line := chunkPool.Get().(*Chunk), 1
+		var cut func(c *Chunk, last bool) (used int, err error)
+		for {
+			last, err := chunk.fill(r)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if cut == nil {
+				cut = chooseCut(view(chunk.data), last, lists)
+			}
+			used := 0
+			if chunk.line = line; cut != nil {
+				if used, err = cut(chunk, last); err != nil {
+					yield(nil, err)
+					return
+				}
+			}
+			if used == 0 && !last {
+				if len(chunk.data) >= MaxRecordBytes {
+					yield(nil, fmt.Errorf("line %d: a record is longer than the limit of %d MiB", line, MaxRecordBytes>>20))
+					return
+				}
+				chunk.data = slices.Grow(chunk.data, min(len(chunk.data), MaxRecordBytes+1-len(chunk.data)))
+				continue
+			}
+			next := chunkPool.Get().(*Chunk)
+			next.data, chunk.data = append(next.data, chunk.data[used:]...), chunk.data[:used]
+			line += bytes.Count(chunk.data, []byte{'\n'})
+			if !yield(chunk, nil) || last {
+				next.Release()
+				return
+			}
+			chunk = next
+		}
+	}
+}
+
+func (c *Chunk) fill(r io.Reader) (last bool, err error) {
+	for err == nil && len(c.data) < cap(c.data) {
+		var n int
+		n, err = r.Read(c.data[len(c.data):cap(c.data)])
+		c.data = c.data[:len(c.data)+n]
+	}
+	if errors.Is(err, io.EOF) {
+		return true, nil
+	}
+	return false, err
+}
+
+// chooseCut tells JSON lines from other layouts by the first lines. It returns nil if it needs to see more.
+func chooseCut(head string, last bool, lists []string) func(*Chunk, bool) (int, error) {
+	const linesTried = 20
+	var parser Parser
+	document := (&splitter{lists: lists}).cut
+	if head = head[skipSpace(head, 0):]; opensArray(head) {
+		return document
+	}
+	if end := strings.IndexByte(head, '\n'); end < 0 && !last && len(head) < MaxRecordBytes/2 {
+		return nil
+	} else if end < 0 || last && skipSpace(head, end) == len(head) {
+		return document
+	}
+	tried := 0
+	for line := range strings.Lines(head) {
+		if _, err := parser.Parse(line); err == nil && (line[0] == '{' || line[0] == '"' || tried == 0) {
+			return cutLines
+		}
+		if tried++; tried == linesTried || strings.HasSuffix(strings.TrimSpace(line), "[") {
+			break
+		}
+	}
+	return document
+}
+
+func cutLines(c *Chunk, last bool) (int, error) {
+	if c.lines = true; last {
+		return len(c.data), nil
+	}
+	return bytes.LastIndexByte(c.data, '\n') + 1, nil
+}

@@ -1,0 +1,187 @@
+package merge
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/etl/spill"
+	"github.com/tweetloc/tweetloc/internal/parallel"
+)
+
+const (
+	// A part ends at whichever limit comes first. It is held in memory while it is written.
+	partRows  = 64 << 10
+	partBytes = 16 << 20
+	// partsAtOnce bounds memory on a machine with many cores, which work on the columns of each part.
+	partsAtOnce = 4
+
+	batchRows = 2 << 10
+	// areaRows is the size of a row group of rows with points, which a query on an area can skip by its statistics.
+	areaRows = 16 << 10
+)
+
+// editParts stages the parts in which rows change or go. It notes in staged where each is, or "" for one that is removed.
+// These come before all additions in the journal, so a row that changes day is never there twice.
+func (m *Merge[T]) editParts(ctx context.Context, staged map[string]string) error {
+	partOf := func(r spill.Record) uint64 { return r.Key >> 32 }
+	return inRuns(ctx, m.edits.Sorted(), func(run []spill.Record, _ int, next spill.Record) bool { return partOf(next) != partOf(run[0]) },
+		func(edits []spill.Record) func(context.Context) error {
+			part := m.parts[partOf(edits[0])]
+			m.days[part.Day.Format(time.DateOnly)] = true
+			return func(ctx context.Context) error {
+				rows, err := m.load(ctx, part)
+				if err != nil {
+					return err
+				}
+				for _, edit := range edits {
+					rows[uint32(edit.Key)].Data = edit.Data
+				}
+				path, err := m.stage(part.Name, slices.DeleteFunc(rows, func(r spill.Record) bool { return r.Data == "" }))
+				m.mu.Lock()
+				defer m.mu.Unlock()
+				staged[part.Name] = path
+				return err
+			}
+		})
+}
+
+// addParts stages the new rows. A day's last part takes them in while it is small, so that nights of few rows leave few files.
+func (m *Merge[T]) addParts(ctx context.Context, staged map[string]string) error {
+	lastOf := map[uint64]dataset.Part{}
+	for _, part := range m.parts {
+		lastOf[timeKey(part.Day)/dayMicros] = part
+	}
+	number, today := 0, ^uint64(0)
+	return inRuns(ctx, m.added.Sorted(), func(run []spill.Record, bytes int, next spill.Record) bool {
+		return next.Key/dayMicros != run[0].Key/dayMicros || len(run) == partRows || bytes >= partBytes
+	}, func(rows []spill.Record) func(context.Context) error {
+		day, last := keyTime(rows[0].Key), lastOf[rows[0].Key/dayMicros]
+		topUp := false
+		if rows[0].Key/dayMicros != today {
+			number, today = 0, rows[0].Key/dayMicros
+			m.days[day.Format(time.DateOnly)] = true
+			for dataset.PartName(day, number) <= last.Name && number < maxPartsOfDay {
+				number++
+			}
+			if path, edited := staged[last.Name]; edited {
+				last.Path = path
+			}
+			topUp = last.Path != "" && isSmall(last)
+		}
+		if !topUp {
+			last = dataset.Part{Name: dataset.PartName(day, number)}
+			number++
+		}
+		return func(ctx context.Context) error {
+			if topUp {
+				held, err := m.load(ctx, last)
+				if err != nil {
+					return err
+				}
+				rows = append(held, rows...)
+			}
+			_, err := m.stage(last.Name, rows)
+			return err
+		}
+	})
+}
+
+// maxPartsOfDay ends the search for a free name in a folder whose files somebody has renamed.
+const maxPartsOfDay = 99_999
+
+func isSmall(part dataset.Part) bool {
+	rows, err := part.Rows()
+	return err == nil && rows <= partRows/8
+}
+
+// inRuns cuts records into runs, a new one starting wherever ends says so. For each run, plan is called in order, and
+// the work that it returns on another goroutine.
+func inRuns(ctx context.Context, records iter.Seq2[spill.Record, error], ends func(run []spill.Record, bytes int, next spill.Record) bool,
+	plan func([]spill.Record) func(context.Context) error,
+) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(partsAtOnce, parallel.Workers()+1))
+	var run []spill.Record
+	bytes := 0
+	start := func() {
+		work := plan(slices.Clone(run))
+		group.Go(func() error { return work(ctx) })
+		run, bytes = run[:0], 0
+	}
+	for record, err := range records {
+		if len(run) > 0 && err == nil && ends(run, bytes, record) {
+			start()
+			err = ctx.Err()
+		}
+		if err != nil {
+			return cmp.Or(group.Wait(), err)
+		}
+		run, bytes = append(run, record), bytes+len(record.Data)
+	}
+	if len(run) > 0 {
+		start()
+	}
+	return group.Wait()
+}
+
+// load returns a part's rows as entries.
+func (m *Merge[T]) load(ctx context.Context, part dataset.Part) (rows []spill.Record, err error) {
+	p := packer[T]{kind: m.kind}
+	err = m.eachRow(ctx, part, func(row *T) error {
+		if p.row(row, heldRow, origin{}); len(p.keys) == batchRows {
+			rows = append(rows, p.take()...)
+		}
+		return nil
+	})
+	return append(rows, p.take()...), err
+}
+
+// stage writes a part and returns where it is, or has it removed if there are no rows.
+// Rows without a point come first, in order of time, and then the others by area and time.
+func (m *Merge[T]) stage(name string, rows []spill.Record) (path string, err error) {
+	if len(rows) == 0 {
+		m.editor.Remove(name)
+		return "", nil
+	}
+	const cellShift = 40 // the microseconds of a day fit below it
+	pointless := 0
+	for i, row := range rows {
+		e := entryOf(row.Data)
+		if rows[i] = (spill.Record{Key: uint64(e.cell)<<cellShift | e.when%dayMicros, Data: e.body}); e.cell == 0 {
+			pointless++
+		}
+	}
+	spill.Sort(rows)
+	w, err := m.editor.Stage(name)
+	if err != nil {
+		return "", err
+	}
+	groups := [][]spill.Record{rows}
+	if len(rows) > 2*batchRows {
+		groups = slices.AppendSeq([][]spill.Record{rows[:pointless]}, slices.Chunk(rows[pointless:], areaRows))
+	}
+	decoded := make([]T, min(len(rows), batchRows))
+	var d decoder
+	for _, group := range groups {
+		for batch := range slices.Chunk(group, batchRows) {
+			d.lists = d.lists[:0]
+			for i, row := range batch {
+				d.rest = row.Data
+				m.kind.decode(&d, &decoded[i])
+			}
+			if err := w.Write(m.kind.record(decoded[:len(batch)])); err != nil {
+				return "", err
+			}
+		}
+		if err := w.EndGroup(); err != nil {
+			return "", err
+		}
+	}
+	return w.Path(), w.Close()
+}

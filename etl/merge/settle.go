@@ -1,0 +1,206 @@
+package merge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tweetloc/tweetloc/etl/intake"
+	"github.com/tweetloc/tweetloc/etl/spill"
+)
+
+const (
+	// maxRivals bounds the different rows that may come with one id.
+	maxRivals = 1000
+	// shownCollisions is how many colliding ids an outcome lists.
+	shownCollisions = 100
+)
+
+// version is one row that an id stands for.
+type version[T any] struct {
+	row     T
+	held    *entry // as the table has it, if it does
+	copies  int64  // among the new rows
+	from    origin // of the last of those
+	collide bool
+}
+
+// group gathers what is known of one id.
+type group[T any] struct {
+	key      uint64
+	id       string
+	notices  [2]struct{ delete, scrub bool } // by class
+	lone     string                          // the first new row, not decoded for as long as there is no other
+	versions []version[T]
+}
+
+// settler decides the fate of each id.
+type settler[T any] struct {
+	*Merge[T]
+	group[T]
+	packer  packer[T]
+	applied []bool // by input path: an earlier run has read the same rows
+}
+
+func (m *Merge[T]) settle(ctx context.Context) (err error) {
+	s := settler[T]{Merge: m, packer: packer[T]{kind: m.kind}}
+	if s.applied, err = m.noteDigests(); err != nil {
+		return err
+	}
+	seen := 0
+	for record, err := range m.byID.Sorted() {
+		if seen++; err == nil && seen%batchRows == 0 {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
+		e := entryOf(record.Data)
+		if record.Key != s.key || e.id != s.id {
+			if err := s.finish(); err != nil {
+				return err
+			}
+			s.group = group[T]{key: record.Key, id: e.id, versions: s.versions[:0]}
+		}
+		if err := s.take(e, record.Data); err != nil {
+			return err
+		}
+	}
+	if err := s.finish(); err != nil {
+		return err
+	}
+	return m.ledger.finish()
+}
+
+func (s *settler[T]) take(e entry, data string) error {
+	switch {
+	case e.class <= newNotice && e.body == intake.Delete:
+		s.notices[e.class].delete = true
+	case e.class <= newNotice:
+		s.notices[e.class].scrub = true
+	case e.class == heldRow:
+		held := e
+		s.versions = append(s.versions, version[T]{row: s.kind.rowOf(e.body), held: &held})
+	case s.lone == "" && len(s.versions) == 0:
+		s.lone = data
+	default:
+		s.decodeLone()
+		return s.arrive(e)
+	}
+	return nil
+}
+
+func (s *settler[T]) decodeLone() {
+	if s.lone != "" {
+		e := entryOf(s.lone)
+		s.versions, s.lone = append(s.versions, version[T]{row: s.kind.rowOf(e.body), copies: 1, from: e.origin}), ""
+	}
+}
+
+// arrive takes a new row as a copy of an earlier one with its id, or else as a rival to them.
+func (s *settler[T]) arrive(e entry) error {
+	row := s.kind.rowOf(e.body)
+	at := slices.IndexFunc(s.versions, func(v version[T]) bool { return s.kind.same(&v.row, &row) })
+	if at < 0 && s.kind.revises != nil {
+		at = slices.IndexFunc(s.versions, func(v version[T]) bool {
+			sameFile := v.copies > 0 && v.from.source == e.origin.source && v.from.member == e.origin.member
+			return !sameFile && s.kind.revises(&v.row, &row)
+		})
+	}
+	if at >= 0 {
+		v := &s.versions[at]
+		if v.copies, v.from = v.copies+1, e.origin; v.held == nil || !s.applied[e.origin.source] {
+			s.kind.combine(&v.row, &row)
+		}
+		return nil
+	}
+	id := s.kind.id(&row)
+	if len(s.versions) == maxRivals {
+		return fmt.Errorf("more than %d different rows have the id %.40q: name the column of ids with --column id=NAME, or give --column id= if there is none", maxRivals, *id)
+	}
+	taken := func(v version[T]) bool { return *s.kind.id(&v.row) == *id }
+	for identity := s.kind.identity(&row); slices.ContainsFunc(s.versions, taken); identity = append(identity, "") {
+		*id = unmarked(*id) + "~" + intake.DeriveID(identity...)[1:markLength]
+	}
+	s.versions = append(s.versions, version[T]{row: row, copies: 1, from: e.origin, collide: true})
+	return nil
+}
+
+// finish passes on the changes for the id.
+func (s *settler[T]) finish() error {
+	old, fresh := s.notices[oldNotice], s.notices[newNotice]
+	deleted, scrubbed := old.delete || fresh.delete, old.scrub || fresh.scrub
+	if s.lone != "" && !deleted && !scrubbed && len(s.ledger.authors) == 0 {
+		s.outcome.New++
+		return s.added.Add(spill.Record{Key: entryOf(s.lone).when, Data: s.lone})
+	}
+	if deleted && !old.delete || !deleted && scrubbed && !old.scrub {
+		notice := intake.Notice{Action: intake.ScrubGeo, TweetID: s.id}
+		if deleted {
+			notice.Action = intake.Delete
+		}
+		if s.id == "" {
+			notice.TweetID = strconv.FormatUint(s.key, 10)
+		}
+		if err := s.ledger.write(notice); err != nil {
+			return err
+		}
+	}
+	s.decodeLone()
+	for i := range s.versions {
+		v := &s.versions[i]
+		covered := func(action string) bool {
+			return s.kind.author != nil && s.ledger.covers(action, s.kind.author(&v.row), *s.kind.id(&v.row), false)
+		}
+		if err := s.finishVersion(v, deleted || covered(intake.Delete), scrubbed || covered(intake.ScrubGeo)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *settler[T]) finishVersion(v *version[T], deleted, scrubbed bool) error {
+	s.outcome.Repeated += v.copies
+	if deleted {
+		if s.outcome.Withheld += v.copies; v.held == nil {
+			return nil
+		}
+		s.outcome.Deleted++
+		return s.edit(v.held, "")
+	}
+	if scrubbed {
+		s.kind.scrub(&v.row)
+	}
+	s.packer.row(&v.row, newRow, origin{})
+	data := s.packer.take()[0].Data
+	final := entryOf(data)
+	switch {
+	case v.held == nil:
+		s.outcome.New, s.outcome.Repeated = s.outcome.New+1, s.outcome.Repeated-1
+		if v.collide {
+			if s.outcome.Collisions++; s.outcome.Collisions <= shownCollisions {
+				s.outcome.CollidingIDs = append(s.outcome.CollidingIDs, *s.kind.id(&v.row))
+			}
+		}
+		return s.added.Add(spill.Record{Key: final.when, Data: data})
+	case final.body == v.held.body:
+		return nil
+	case scrubbed:
+		s.outcome.Scrubbed++
+	default:
+		s.outcome.Updated++
+	}
+	if final.when/dayMicros == v.held.when/dayMicros {
+		return s.edit(v.held, data)
+	}
+	if err := s.edit(v.held, ""); err != nil {
+		return err
+	}
+	return s.added.Add(spill.Record{Key: final.when, Data: data})
+}
+
+// edit has a row of the table replaced by an entry, or with none removed.
+func (s *settler[T]) edit(held *entry, data string) error {
+	return s.edits.Add(spill.Record{Key: uint64(held.origin.source)<<32 | held.origin.row, Data: data})
+}

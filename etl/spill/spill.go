@@ -1,0 +1,172 @@
+// Package spill sorts more records than fit in memory.
+package spill
+
+import (
+	"bufio"
+	"cmp"
+	"container/heap"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/tweetloc/tweetloc/etl/source"
+)
+
+const (
+	headerBytes = 12 // before each record on the disk: its key and its length
+	bufferBytes = 32 << 10
+)
+
+// Record is sorted by Key, and then by Data.
+type Record struct {
+	Key  uint64
+	Data string
+}
+
+func compare(a, b Record) int {
+	if a.Key != b.Key {
+		return cmp.Compare(a.Key, b.Key)
+	}
+	return strings.Compare(a.Data, b.Data)
+}
+
+// Sort sorts records in memory.
+func Sort(records []Record) { slices.SortFunc(records, compare) }
+
+// Sorter gathers records. Whenever they pass its budget it writes them, sorted, to a temporary file.
+type Sorter struct {
+	Dir    string // for that file
+	Budget int    // in bytes
+
+	records []Record
+	held    int
+	file    *os.File
+	discard func()
+	runEnds []int64
+}
+
+// Add takes records.
+func (s *Sorter) Add(records ...Record) error {
+	if len(s.records)+len(records) > cap(s.records) {
+		s.records = slices.Grow(s.records, len(s.records)+len(records)) // append would grow by a quarter, and copy five times as much
+	}
+	s.records = append(s.records, records...)
+	for _, r := range records {
+		s.held += len(r.Data) + int(unsafe.Sizeof(r))
+	}
+	if s.held < s.Budget {
+		return nil
+	}
+	return s.writeRun()
+}
+
+func (s *Sorter) writeRun() (err error) {
+	if s.file == nil {
+		if s.file, s.discard, err = source.TempFile(s.Dir); err != nil {
+			return err
+		}
+		s.runEnds = []int64{0}
+	}
+	Sort(s.records)
+	out, end := bufio.NewWriterSize(s.file, 8*bufferBytes), s.runEnds[len(s.runEnds)-1]
+	for _, r := range s.records {
+		// Flush returns the first error of these writes.
+		_, _ = out.Write(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(out.AvailableBuffer(), r.Key), uint32(len(r.Data))))
+		_, _ = out.WriteString(r.Data)
+		end += int64(headerBytes + len(r.Data))
+	}
+	clear(s.records)
+	s.records, s.held, s.runEnds = s.records[:0], 0, append(s.runEnds, end)
+	if err := out.Flush(); err != nil {
+		return fmt.Errorf("sorting on the disk: %w", err)
+	}
+	return nil
+}
+
+// Sorted yields all the records in order, once.
+func (s *Sorter) Sorted() iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		defer s.Close()
+		if s.file != nil {
+			if err := s.merge(yield); err != nil {
+				yield(Record{}, err)
+			}
+			return
+		}
+		Sort(s.records)
+		for _, r := range s.records {
+			if !yield(r, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Close frees the memory and the file.
+func (s *Sorter) Close() {
+	if s.file != nil {
+		s.discard()
+	}
+	s.records, s.file = nil, nil
+}
+
+func (s *Sorter) merge(yield func(Record, error) bool) error {
+	if err := s.writeRun(); err != nil {
+		return err
+	}
+	s.records = nil
+	var open runs
+	for i, end := range s.runEnds[1:] {
+		r := &run{in: bufio.NewReaderSize(io.NewSectionReader(s.file, s.runEnds[i], end-s.runEnds[i]), bufferBytes)}
+		if more, err := r.advance(); err != nil {
+			return err
+		} else if more {
+			heap.Push(&open, r)
+		}
+	}
+	for len(open) > 0 && yield(open[0].head, nil) {
+		switch more, err := open[0].advance(); {
+		case err != nil:
+			return err
+		case more:
+			heap.Fix(&open, 0)
+		default:
+			heap.Pop(&open)
+		}
+	}
+	return nil
+}
+
+type run struct {
+	in   *bufio.Reader
+	head Record
+}
+
+// advance gives each record memory of its own, so that keeping one keeps no other.
+func (r *run) advance() (more bool, err error) {
+	header, err := r.in.Peek(headerBytes)
+	if err == io.EOF && len(header) == 0 {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	key, data := binary.LittleEndian.Uint64(header), make([]byte, binary.LittleEndian.Uint32(header[8:]))
+	_, _ = r.in.Discard(headerBytes) // they are buffered
+	_, err = io.ReadFull(r.in, data)
+	r.head = Record{key, unsafe.String(unsafe.SliceData(data), len(data))}
+	return true, err
+}
+
+// runs is a heap with the least head on top.
+type runs []*run
+
+func (h runs) Len() int           { return len(h) }
+func (h runs) Less(i, j int) bool { return compare(h[i].head, h[j].head) < 0 }
+func (h runs) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *runs) Push(r any)        { *h = append(*h, r.(*run)) }
+func (h *runs) Pop() any          { *h = (*h)[:len(*h)-1]; return nil }

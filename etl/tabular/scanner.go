@@ -1,0 +1,96 @@
+package tabular
+
+import (
+	"errors"
+	"strings"
+)
+
+var errOpenQuote = errors.New("a quote is never closed")
+
+// scanner splits delimited text as RFC 4180 has it, with one leniency that encoding/csv lacks: a field whose
+// opening quote has no proper closing one is plain text. Many tools quote nothing, and many tweets start with a quote.
+type scanner struct {
+	delimiter, lineEnd byte
+	quoting            bool
+	text               string // what is still to be split
+	last               bool   // nothing follows text
+	line               int
+	cells              []string // room for the rows to come
+}
+
+// next returns the next row, if all of it is there.
+func (s *scanner) next() (row Row, ok bool) {
+	const slabCells = 4096
+	if s.text == "" {
+		return row, false
+	}
+	if cap(s.cells) < slabCells/16 {
+		s.cells = make([]string, 0, slabCells)
+	}
+	text, cells, lines, end := s.text, s.cells, 1, -1
+	for at := 0; ; {
+		if end < at {
+			if end = indexFrom(text, at, s.lineEnd); end == len(text) && !s.last {
+				return row, false
+			}
+		}
+		cell, after := "", -1
+		if s.quoting && at < len(text) && text[at] == '"' {
+			if cell, after = s.quoted(text, at); after == len(text) && !s.last {
+				return row, false
+			} else if after > len(text) {
+				if !s.last {
+					return row, false
+				}
+				row.Fault, after = errOpenQuote, -1
+			}
+		}
+		if after > end {
+			lines += strings.Count(text[end:after], string(s.lineEnd))
+			cell = strings.ReplaceAll(strings.ReplaceAll(cell, "\r\n", "\n"), string(s.lineEnd), "\n")
+		} else if after < 0 {
+			if after = indexFrom(text[:end], at, s.delimiter); after == end {
+				cell = strings.TrimRight(text[at:after], "\r")
+			} else {
+				cell = text[at:after]
+			}
+		}
+		cells = append(cells, cell)
+		if at = after + 1; after == len(text) || text[after] == s.lineEnd {
+			row.Line, row.Cells, row.Torn = s.line, cells[:len(cells):len(cells)], after == len(text)
+			s.text, s.cells, s.line = text[min(at, len(text)):], cells[len(cells):], s.line+lines
+			return row, true
+		}
+	}
+}
+
+// quoted reads the field whose opening quote is at the given offset, and returns the offset of what ends it.
+// That is -1 if the field is not properly quoted, and past the text if no closing quote is found.
+func (s *scanner) quoted(text string, at int) (cell string, after int) {
+	doubled := false
+	for from := at + 1; ; doubled = true {
+		closing := indexFrom(text, from, '"')
+		if after = closing + 1; after < len(text) && text[after] == '"' {
+			from = after + 1
+			continue
+		}
+		for after < len(text) && text[after] != s.lineEnd && (text[after] == '\r' || text[after] == ' ') {
+			after++
+		}
+		if after < len(text) && text[after] != s.delimiter && text[after] != s.lineEnd {
+			return "", -1
+		}
+		if cell = text[at+1 : closing]; doubled {
+			cell = strings.ReplaceAll(cell, `""`, `"`)
+		}
+		return cell, after
+	}
+}
+
+// indexFrom returns the offset of the first c at or after from, or the text's length.
+func indexFrom(text string, from int, c byte) int {
+	if i := strings.IndexByte(text[from:], c); i >= 0 {
+		return from + i
+	}
+	return len(text)
+}

@@ -1,0 +1,90 @@
+// Package tabular reads a table as rows of text, whether it is delimited text, a workbook,
+// flat JSON, GeoJSON or Parquet, and finds which column plays which role.
+package tabular
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/tweetloc/tweetloc/etl/jsonscan"
+	"github.com/tweetloc/tweetloc/etl/source"
+)
+
+// blockRows is the most rows in a block.
+const blockRows = 2048
+
+// ErrNoTable means that a file holds no table of the kind asked for.
+var ErrNoTable = errors.New("no usable table")
+
+// Block is a run of rows with one header. In JSON, a later block may have more columns than an earlier one.
+type Block struct {
+	Header     []string
+	Rows       []Row
+	Headerless bool // Header comes from Columns.Headerless
+	Days1904   bool // serial dates count from 1904, as old Macs' workbooks do
+}
+
+// Row is one record of a table.
+type Row struct {
+	Line  int      // where it starts, or its number in a workbook or Parquet file
+	Cells []string // at least as many as the header has, unless Fault is set
+	Fault error    // why the record is no row; it never quotes the content
+	Torn  bool     // the file ends within or right after it, with no line end
+}
+
+// Blocks yields the rows of a file's table. Titles above the header, empty rows and repeats of the header are left out.
+func Blocks(ctx context.Context, file *source.File, columns Columns) iter.Seq2[*Block, error] {
+	return func(yield func(*Block, error) bool) {
+		out := &blocker{yield: yield}
+		var err error
+		isJSON, _ := jsonscan.Detect(file.Head)
+		switch {
+		case file.Kind == source.Parquet:
+			err = readParquet(ctx, file, out)
+		case file.Kind == source.Workbook:
+			err = readWorkbook(file, columns, out)
+		case isJSON:
+			err = readJSON(file, out)
+		default:
+			err = readDelimited(file, columns, out)
+		}
+		if err != nil {
+			yield(nil, err)
+		} else {
+			out.flush()
+		}
+	}
+}
+
+// blocker gathers rows into blocks.
+type blocker struct {
+	Block
+	yield   func(*Block, error) bool
+	stopped bool
+}
+
+// add reports whether more rows are wanted.
+func (b *blocker) add(row Row) bool {
+	if b.Rows == nil {
+		b.Rows = make([]Row, 0, blockRows)
+	}
+	if b.Rows = append(b.Rows, row); len(b.Rows) == blockRows {
+		b.flush()
+	}
+	return !b.stopped
+}
+
+// flush passes on the rows so far, padded to the header's width.
+func (b *blocker) flush() {
+	if len(b.Rows) == 0 || b.stopped {
+		return
+	}
+	for i := range b.Rows {
+		if row := &b.Rows[i]; row.Fault == nil && len(row.Cells) < len(b.Header) {
+			row.Cells = append(row.Cells, make([]string, len(b.Header)-len(row.Cells))...)
+		}
+	}
+	block := b.Block
+	b.Rows, b.stopped = nil, !b.yield(&block, nil)
+}

@@ -1,0 +1,204 @@
+package tweets
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/tweetloc/tweetloc/data/geo"
+	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/etl/intake"
+)
+
+var errEmpty = errors.New("the record has neither text nor an id")
+
+// draft is a tweet as the texts of its fields, which is what all formats are brought to.
+type draft struct {
+	values             [roleCount]string
+	hashtags, mentions []string // as the dump lists them, if listed
+	listed             bool
+	untrusted          bool // a point beside a place may be a corner of its box
+	boxByAxis          bool // the box is four longitudes, then four latitudes
+}
+
+// maker makes tweets of drafts. It copies what it keeps, since a draft's memory may be reused.
+type maker struct {
+	zone        *time.Location
+	calendar    intake.Calendar
+	clockColumn bool
+	utcColumn   bool
+	unescaped   bool
+
+	copies strings.Builder
+	lists  []string
+	found  []string
+}
+
+func (m *maker) add(d *draft, b *batch) error {
+	v := &d.values
+	t := table.Tweet{ID: exactID(v[id]), UserID: exactID(v[user]), Text: v[text], Language: v[language], App: appName(v[app]), Retweet: isRetweet(v[retweet])}
+	if t.ID == "" && strings.TrimSpace(t.Text) == "" {
+		return errEmpty
+	}
+	if t.Retweet && v[original] != "" {
+		t.Text, d.listed = wholeRetweet(t.Text, v[original]), false
+	}
+	if !m.unescaped {
+		t.Text = Unescape(t.Text)
+	}
+	t.Place = table.Place{Name: placeName(v[place]), Type: v[placeType], Box: d.box()}
+	for _, field := range [...]*string{&t.ID, &t.UserID, &t.Text, &t.Language, &t.App, &t.Place.Name, &t.Place.Type} {
+		if !utf8.ValidString(*field) {
+			return intake.ErrEncoding
+		}
+		*field = m.copy(*field)
+	}
+	var err error
+	if t.CreatedAt, err = m.time(v[created], v[clock], t.ID, &b.Counts); err != nil {
+		return err
+	}
+	t.Point = d.point(&b.Counts)
+	t.Hashtags, t.Mentions = m.entities(d, d.hashtags, hashtags, '#', t.Text), m.entities(d, d.mentions, mentions, '@', t.Text)
+	if t.ID == "" {
+		t.ID = intake.DeriveID(t.Text, t.UserID, strconv.FormatInt(t.CreatedAt.Unix(), 10), fmt.Sprintf("%.5f", t.Point))
+		b.Counts.DerivedIDs++
+	}
+	b.Add(t)
+	return nil
+}
+
+// copy takes its memory from a slab, to spare an allocation for each string.
+func (m *maker) copy(text string) string {
+	const slabBytes = 32 << 10
+	if m.copies.Cap()-m.copies.Len() < len(text) {
+		m.copies = strings.Builder{}
+		m.copies.Grow(max(slabBytes, len(text)))
+	}
+	m.copies.WriteString(text)
+	return m.copies.String()[m.copies.Len()-len(text):]
+}
+
+// entities returns the hashtags or mentions that the dump lists, or else those in the text.
+func (m *maker) entities(d *draft, listed []string, role int, sign byte, text string) []string {
+	const slabStrings = 1024
+	if column := d.values[role]; !d.listed {
+		if column == "" || strings.Contains(column, "{") {
+			m.found = appendTagged(m.found[:0], text, sign)
+		} else {
+			m.found = appendWords(m.found[:0], column)
+		}
+		listed = m.found
+	}
+	if len(listed) == 0 {
+		return nil
+	}
+	if cap(m.lists)-len(m.lists) < len(listed) {
+		m.lists = make([]string, 0, max(slabStrings, len(listed)))
+	}
+	start := len(m.lists)
+	for _, name := range listed {
+		if name != "" && utf8.ValidString(name) {
+			m.lists = append(m.lists, m.copy(name))
+		}
+	}
+	return m.lists[start:len(m.lists):len(m.lists)]
+}
+
+// exactID also drops GNIP's prefixes, and the "x" with which rtweet keeps spreadsheets from rounding.
+func exactID(id string) string {
+	if intake.IsDigits(id) {
+		return id
+	}
+	if strings.HasPrefix(id, "tag:") || strings.HasPrefix(id, "id:") || strings.HasPrefix(id, "object:") {
+		return id[strings.LastIndexByte(id, ':')+1:]
+	}
+	if digits, found := strings.CutPrefix(id, "x"); found && len(digits) > 4 && intake.IsDigits(digits) {
+		return digits
+	}
+	return intake.ExactID(id)
+}
+
+// isRetweet reads a flag, a kind of tweet or the original's id.
+func isRetweet(value string) bool {
+	switch strings.ToLower(value) {
+	case "", "false", "f", "no", "n", "0", "0.0", "original", "tweet", "reply", "quote", "replied_to", "quoted":
+		return false
+	}
+	return true
+}
+
+func (d *draft) point(counts *intake.Counts) geo.Point {
+	v := &d.values
+	switch {
+	case v[locationSource] == table.SourceInferred:
+	case v[place] != "" && (d.untrusted || strings.Contains(v[point], "snscrape") || strings.HasPrefix(v[point], "Coordinates(")):
+	case v[lat] != "" || v[lon] != "":
+		return counts.Point(v[lat], v[lon])
+	case v[lonLat] != "":
+		return counts.Pair(v[lonLat], intake.LonLat)
+	case v[point] != "":
+		return counts.Pair(v[point], intake.ByForm)
+	default:
+		return counts.Pair(v[latLon], intake.LatLon)
+	}
+	return geo.Point{}
+}
+
+func (d *draft) box() geo.Box {
+	v := &d.values
+	if v[placeBox] == "" && v[west] == "" {
+		return geo.Box{}
+	}
+	var room [10]float64
+	n := room[:0]
+	for _, role := range [...]int{placeBox, west, south, east, north} {
+		n = intake.Numbers(n, v[role])
+	}
+	if d.boxByAxis && len(n) == 8 {
+		n[1], n[2], n[3], n[4], n[5], n[6] = n[4], n[1], n[5], n[2], n[6], n[3]
+	}
+	if len(n) < 2 || len(n)%2 == 1 {
+		return geo.Box{}
+	}
+	box := geo.Box{West: n[0], South: n[1], East: n[len(n)-2], North: n[len(n)-1]}
+	for i := 0; i < len(n) && len(n) != 4; i += 2 { // four numbers are the edges, and more are corners
+		box = geo.Box{West: min(box.West, n[i]), South: min(box.South, n[i+1]), East: max(box.East, n[i]), North: max(box.North, n[i+1])}
+	}
+	if !box.Valid() {
+		return geo.Box{}
+	}
+	return box
+}
+
+// time returns the instant of a tweet. The id may supply a missing zone or time of day, but only
+// where it agrees with what is written, since an id that is not Twitter's holds no time.
+func (m *maker) time(date, clock, id string, counts *intake.Counts) (time.Time, error) {
+	if date == "" {
+		return time.Time{}, nil
+	}
+	stamp, err := m.calendar.Stamp(date, clock, m.clockColumn)
+	if err != nil {
+		return time.Time{}, err
+	}
+	if !stamp.Zoned || !stamp.HasClock {
+		if instant, agrees := timeFromID(id, stamp); agrees && (m.zone == nil || !stamp.HasClock) {
+			return instant, nil
+		}
+	}
+	switch {
+	case !stamp.HasClock:
+		counts.NoTimeOfDay++
+		return time.Time{}, nil
+	case !stamp.Zoned && m.zone == nil && (!m.utcColumn || stamp.Abbreviation != ""):
+		return time.Time{}, intake.NeedZone(date)
+	}
+	instant, doubtful := stamp.In(cmp.Or(m.zone, time.UTC))
+	if doubtful {
+		counts.ClockChanges++
+	}
+	return instant.Truncate(time.Microsecond), nil
+}

@@ -1,0 +1,123 @@
+package tweets
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tweetloc/tweetloc/etl/intake"
+	"github.com/tweetloc/tweetloc/etl/jsonscan"
+	"github.com/tweetloc/tweetloc/etl/tabular"
+)
+
+// includes is what a wrapper holds beside its tweets: the expansions of a v2 page, or a GeoJSON feature's geometry.
+type includes struct {
+	page, geometry jsonscan.Value
+	byID           map[[2]string]jsonscan.Value
+}
+
+// find returns the element with an id from the page's list of that name.
+func (in *includes) find(list, id string) jsonscan.Value {
+	if in == nil || id == "" {
+		return jsonscan.Value{}
+	}
+	if in.byID == nil {
+		in.byID = map[[2]string]jsonscan.Value{}
+		for _, name := range []string{"tweets", "places"} {
+			for item := range in.page.Get(name).Items() {
+				in.byID[[2]string{name, item.Get("id").Text()}] = item
+			}
+		}
+	}
+	return in.byID[[2]string{list, id}]
+}
+
+// tweet flattens the nested parts of a record, and makes a tweet of it.
+func (d *decoder) tweet(f *fields, included *includes) error {
+	d.draft = draft{hashtags: d.draft.hashtags[:0], mentions: d.draft.mentions[:0]}
+	v := &d.draft.values
+	for role, value := range f[:roleCount] {
+		if value != (jsonscan.Value{}) {
+			v[role] = tabular.Value(value.Text())
+		}
+	}
+	v[text] = f[text].Text()
+	if v[id] != "" && f[id].RawKey() == "_id" && f[id].Get("$oid").Exists() {
+		v[id] = "" // the database's, which another export of the same tweet would not share
+	}
+	d.clockColumn = f[clock].Exists() && f[clock] != f[created]
+	d.utcColumn = v[created] != "" && (f[created].RawKey() == "created_at" || isUTCName(f[created].RawKey()))
+	if f[user].Kind() == jsonscan.Object && !intake.IsDigits(v[user]) {
+		v[user] = f[user].First("id_str", "id", "screen_name", "username").Text()
+	}
+	if f[app].Kind() == jsonscan.Object {
+		v[app] = f[app].Get("displayName").Text()
+	}
+
+	lists := f[entityLists]
+	if whole := ownText(f[extended]); whole != "" && d.chosen[text] == nil {
+		v[text], lists = whole, f[extended].First("entities", "twitter_entities")
+	}
+	if d.draft.listed = lists.Kind() == jsonscan.Object; d.draft.listed {
+		for tag := range lists.Get("hashtags").Items() {
+			d.draft.hashtags = append(d.draft.hashtags, tag.First("text", "tag").Text())
+		}
+		for mention := range lists.First("user_mentions", "mentions").Items() {
+			d.draft.mentions = append(d.draft.mentions, mention.First("screen_name", "username").Text())
+		}
+	}
+	if nested := originalOf(f, included); nested.Kind() == jsonscan.Object {
+		v[retweet], v[original] = "true", cmp.Or(ownText(nested.First("extended_tweet", "long_object", "note_tweet")), ownText(nested))
+	}
+	d.draft.locate(f, included)
+	return d.add(&d.draft, d.batch)
+}
+
+func ownText(v jsonscan.Value) string {
+	return v.First("full_text", "text", "body", "rawContent", "content").Text()
+}
+
+// originalOf returns the tweet that a retweet passes on, or at least the reference to it.
+func originalOf(f *fields, included *includes) jsonscan.Value {
+	if f[verb].Text() == "share" {
+		return f[activityObject]
+	}
+	for reference := range f[references].Items() {
+		if reference.Get("type").Text() == "retweeted" {
+			return cmp.Or(included.find("tweets", reference.Get("id").Text()), reference)
+		}
+	}
+	if intake.IsDigits(f[retweet].Text()) { // an id, perhaps in MongoDB's wrapper
+		return jsonscan.Value{}
+	}
+	return f[retweet]
+}
+
+// locate finds the point and the place. In v1.1 and GNIP, "geo" is a point with the latitude
+// first. In v2 it holds a GeoJSON point, and the place or its id.
+func (d *draft) locate(f *fields, included *includes) {
+	v, where, geo := &d.values, f[place], f[latLon]
+	if geo.Kind() == jsonscan.Object {
+		if inner := geo.Get("coordinates"); inner.Kind() == jsonscan.Object {
+			v[point], v[latLon] = inner.Text(), ""
+		} else if geo.Get("place_id").Exists() {
+			v[latLon] = ""
+		}
+		if geo.Get("place_id").Exists() {
+			where = cmp.Or(included.find("places", geo.Get("place_id").Text()), geo)
+		}
+	}
+	if f[verb].Exists() && f[activityPlace].Kind() == jsonscan.Object {
+		where = f[activityPlace]
+	}
+	if included != nil && v[point] == "" {
+		v[point] = included.geometry.Text()
+	}
+	if where.Kind() != jsonscan.Object {
+		return
+	}
+	// Only snscrape and its heirs write a place in camel case.
+	d.untrusted = where.Get("fullName").Exists() || strings.Contains(where.Get("_type").Text(), "snscrape")
+	v[place] = where.First("full_name", "fullName", "displayName", "name").Text()
+	v[placeType] = where.First("place_type", "twitter_place_type", "type").Text()
+	v[placeBox] = where.First("bounding_box", "geo").First("coordinates", "bbox").Text()
+}
