@@ -16,7 +16,7 @@ type cli struct {
 		Crashes ingestCrashesCommand `cmd:"" help:"Add police exports to a table of crashes."`
 	} `cmd:"" help:"Turn raw files into a table."`
 
-	// features
+	Features featuresCommand `cmd:"" help:"Write the pair features of geotagged tweets as a ranking file."`
 
 	Train struct {
 		Locator trainLocatorCommand `cmd:"" help:"Train a model that locates tweets."`

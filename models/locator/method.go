@@ -36,6 +36,10 @@ type Guess struct {
 // loaders has an entry for each method, under the name that --method takes.
 var loaders = map[string]func(*Saved) (Method, error){
 	"places": loadPlaces,
+
+	"individual": loadIndividual,
+	"aggregated": loadAggregated,
+	"l2geo":      loadL2Geo,
 }
 
 // Saved is what a method is loaded from.

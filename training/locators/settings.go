@@ -27,6 +27,7 @@ type Settings struct {
 	Centres    []string `toml:"centres" json:"centres,omitempty" name:"centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a town's centre. Repeatable."`
 	NotCentres []string `toml:"not_centres" json:"not_centres,omitempty" name:"not-centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a real one. Repeatable."`
 	Seed       uint64   `toml:"seed" json:"seed,omitempty" placeholder:"N" help:"Seed for all that is drawn at random."`
+	RetrievalSettings
 }
 
 // trainer is how one method is fitted.
@@ -41,6 +42,10 @@ func always(Settings) bool { return true }
 // trainers has an entry for each method, under the name that --method takes.
 var trainers = map[string]trainer{
 	"places": {fitPlaces, 1, always},
+
+	"individual": {fitIndividual, 1, weighsCredibility},
+	"aggregated": {fitAggregated, 1, nil},
+	"l2geo":      {fitL2Geo, 1, l2geoNeedsAuthor},
 }
 
 // Methods returns the names of all methods.
@@ -58,7 +63,7 @@ func (s Settings) Check() error {
 		return err
 	}
 	_, err := parsePoints(slices.Concat(s.Centres, s.NotCentres))
-	return err
+	return cmp.Or(err, s.checkRetrieval())
 }
 
 func (s Settings) method() string { return cmp.Or(s.Method, DefaultMethod) }

@@ -23,6 +23,8 @@ type Task struct {
 	Past []table.Tweet
 	// Validation is later than all of Past, for tuning and stopping early.
 	Validation []table.Tweet
+	// Shared, which may be nil, saves work between fits to the same Past and Validation.
+	Shared *Shared
 }
 
 // Train fits a locator to the geotagged ones among the tweets. It tunes, calibrates and judges it on the
@@ -41,7 +43,7 @@ func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locat
 
 	task := progress.Start(ctx, "training the "+settings.Method+" locator", 0)
 	defer task.Done()
-	method, err := trainers[settings.Method].fit(ctx, &Task{settings, zone, locator.NewCentreSet(rules.Centres), past, validation})
+	method, err := trainers[settings.Method].fit(ctx, &Task{settings, zone, locator.NewCentreSet(rules.Centres), past, validation, nil})
 	if err != nil {
 		return nil, Summary{}, err
 	}
