@@ -38,7 +38,7 @@ func NewReader(record arrow.Record, required ...string) *Reader {
 // Err returns the first error: a required column that is missing, or one of a type that does not fit.
 func (r *Reader) Err() error { return r.err }
 
-// Strings reads text, or whole numbers as text. Null is "".
+// Strings reads text, bytes, or whole numbers as text. Null is "".
 func (r *Reader) Strings(name string) func(i int) string {
 	return read(r, name, "text or whole numbers", "", stringsOf)
 }
@@ -134,6 +134,8 @@ func stringsOf(values arrow.Array) func(int) string {
 	switch values := values.(type) {
 	case interface{ Value(int) string }:
 		return values.Value
+	case interface{ ValueString(int) string }:
+		return values.ValueString
 	case *array.Decimal128:
 		if values.DataType().(*arrow.Decimal128Type).Scale == 0 {
 			return func(i int) string { return values.Value(i).BigInt().String() }

@@ -75,6 +75,7 @@ func TestOtherToolsColumns(t *testing.T) {
 		{"tweet_id", arrow.PrimitiveTypes.Int64, `"9007199254740993"`, table.Tweet{ID: "9007199254740993"}, ""},
 		{"tweet_id", arrow.PrimitiveTypes.Float64, `1e18`, table.Tweet{}, `"tweet_id" holds float64`},
 		{"text", arrow.BinaryTypes.LargeString, `"a"`, table.Tweet{Text: "a"}, ""},
+		{"text", arrow.BinaryTypes.Binary, `"YQ=="`, table.Tweet{Text: "a"}, ""},
 		{"app", &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}, `"b"`, table.Tweet{App: "b"}, ""},
 		{"user_id", arrow.PrimitiveTypes.Float64, `null`, table.Tweet{}, ""},
 		{"created_at", arrow.FixedWidthTypes.Timestamp_ns, `"2024-05-06T00:00:00Z"`, table.Tweet{CreatedAt: sample.Start}, ""},
