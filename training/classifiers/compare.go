@@ -115,9 +115,9 @@ func (s *Study) complete() error {
 func (s Study) splits(c corpus, files []string) (splits []split, names []string, err error) {
 	switch s.Split {
 	case "thesis":
-		return c.folds(5, s.Seed)[:1], []string{"the test fifth"}, nil
+		return c.folds(s.Seed)[:1], []string{"the test fifth"}, nil
 	case "folds":
-		return c.folds(5, s.Seed), each(allRows(5), func(fold int) string { return fmt.Sprint("fold ", fold+1) }), nil
+		return c.folds(s.Seed), each(allRows(foldCount), func(fold int) string { return fmt.Sprint("fold ", fold+1) }), nil
 	}
 	for file, name := range files {
 		if without := c.withoutFile(file); len(without.test) > 0 {

@@ -88,7 +88,7 @@ func (c corpus) precisionAt(rate float64, outcomes outcomes) float64 {
 // operatingPoint is what choosing a class from some probability upwards gives.
 type operatingPoint struct {
 	threshold, recall float64
-	right, wrong float64 // the weights of the examples chosen
+	right, wrong      float64 // the weights of the examples chosen
 }
 
 func (p operatingPoint) precision() float64 { return p.right / (p.right + p.wrong) }

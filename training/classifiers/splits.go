@@ -10,8 +10,10 @@ import (
 // split divides the rows of a corpus. No text, and no copy of it, is on both sides.
 type split struct{ train, test []int }
 
-// folds returns n splits whose test sides hold each example once, and about an nth of each class.
-func (c corpus) folds(n int, seed uint64) []split {
+const foldCount = 5
+
+// folds returns splits whose test sides hold each example once, and about a fifth of each class.
+func (c corpus) folds(seed uint64) []split {
 	// Texts are dealt out like cards, class after class, in an order that the order of the examples does not affect.
 	sizes := c.classSizes()
 	type card struct {
@@ -26,10 +28,10 @@ func (c corpus) folds(n int, seed uint64) []split {
 	foldOf := make(map[string]int, len(cards))
 	for _, card := range cards {
 		if _, dealt := foldOf[card.gist]; !dealt {
-			foldOf[card.gist] = len(foldOf) % n
+			foldOf[card.gist] = len(foldOf) % foldCount
 		}
 	}
-	splits := make([]split, n)
+	splits := make([]split, foldCount)
 	for row, e := range c.examples {
 		own := foldOf[e.gist]
 		for fold := range splits {

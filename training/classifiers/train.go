@@ -18,7 +18,6 @@ import (
 
 const (
 	defaultMethod = "stacked"
-	trainingFolds = 5
 	// enoughHeldBack examples fix a calibration and a threshold; further folds would only cost time.
 	enoughHeldBack = 15_000
 	// leastTextsATerm keeps out what only one text says, which teaches nothing and might identify it.
@@ -150,7 +149,7 @@ func newTrainingSet(c corpus, scheme ngram.Scheme, seed uint64) *trainingSet {
 	vocabulary := ngram.Learn(scheme, distinct, leastTextsATerm)
 	return &trainingSet{
 		corpus: c, blank: classifier.Parts{Labels: c.labels, Vocabulary: vocabulary},
-		counts: vocabulary.CountAll(c.texts()), splits: c.folds(trainingFolds, seed), seed: seed,
+		counts: vocabulary.CountAll(c.texts()), splits: c.folds(seed), seed: seed,
 	}
 }
 

@@ -132,7 +132,7 @@ func TestCopiesNeverStraddleASplit(t *testing.T) {
 		t.Error(summary, err)
 	}
 	c, _ := newCorpus(Goal{}, rows[:102], rows[102:])
-	for _, s := range append(c.folds(5, 7), c.withoutFile(0)) {
+	for _, s := range append(c.folds(7), c.withoutFile(0)) {
 		for _, tested := range pick(c.examples, s.test) {
 			if slices.ContainsFunc(s.train, func(row int) bool { return c.examples[row].gist == tested.gist }) {
 				t.Fatalf("%q is on both sides", tested.text)

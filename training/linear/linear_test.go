@@ -41,7 +41,7 @@ func documents(rows, terms, classes int) linear.Data {
 // The reference is the textbook loss, differentiated numerically: its gradient must vanish at the fitted weights.
 func TestLogisticReachesTheOptimum(t *testing.T) {
 	const terms, c = 14, 3
-	for _, classes := range []int{2, 3, 13} {
+	for _, classes := range []int{2, 3, 4, 13} {
 		data := documents(300, terms, classes)
 		fitted, err := linear.Logistic(t.Context(), data, linear.Settings{C: c, Tolerance: 1e-9})
 		if err != nil || fitted.Check(terms) != nil {
