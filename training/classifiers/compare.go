@@ -24,6 +24,7 @@ type Study struct {
 	Methods  []string `json:"methods" name:"method" help:"The methods to compare (default: all)." placeholder:"NAME"`
 	Baseline string   `json:"baseline" help:"The method that McNemar's test sets the others against (default: the first)." placeholder:"NAME"`
 	Split    string   `json:"split" help:"folds (default): five folds. files: leave one file out. thesis: balance the labels, then test on 20%." placeholder:"NAME"`
+	Model    string   `json:"model,omitempty" help:"Judge this saved classifier on all the examples, instead of training any." placeholder:"MODEL"`
 	Goal     `embed:""`
 }
 
@@ -56,6 +57,9 @@ type Part struct {
 
 // Compare trains each method, calibration and threshold included, on each training side, and tests it on the other.
 func Compare(ctx context.Context, files []File, study Study) (Comparison, error) {
+	if study.Model != "" {
+		return judgeSaved(files, study)
+	}
 	if err := study.complete(); err != nil {
 		return Comparison{}, err
 	}

@@ -21,7 +21,6 @@ const (
 	// The least numbers of different texts with which some can be held back and the rest still teach anything.
 	leastTexts       = 10
 	leastTextsALabel = 3
-	conflictsShown   = 5
 )
 
 // example is a labelled text. Copies of one text have the same gist.
@@ -36,15 +35,6 @@ type corpus struct {
 	examples []example
 	labels   []string
 	incident int // a class, or classifier.NoIncident
-}
-
-// Audit describes labelled texts. Texts are copies if they differ only in case, digits, punctuation, links, mentions and "RT".
-type Audit struct {
-	Examples    int            `json:"examples"`
-	Labels      map[string]int `json:"labels"`
-	Repeated    int            `json:"repeated"`    // examples that copy an earlier one
-	Conflicting int            `json:"conflicting"` // texts whose copies have different labels
-	Conflicts   []string       `json:"conflicts"`   // the first few of those
 }
 
 // newCorpus gathers the examples of some files, and refuses those from which nothing can be learnt.
@@ -71,15 +61,19 @@ func newCorpus(goal Goal, files ...[]table.Labelled) (corpus, error) {
 			}
 		}
 	}
+	c.findGists()
+	if err := c.checkSize(); err != nil {
+		return c, err
+	}
+	return c, c.findIncident(goal)
+}
+
+func (c corpus) findGists() {
 	parallel.Ranges(len(c.examples), 1024, func(_, start, end int) {
 		for i := start; i < end; i++ {
 			c.examples[i].gist = cmp.Or(ngram.Gist(c.examples[i].text), c.examples[i].text)
 		}
 	})
-	if err := c.checkSize(); err != nil {
-		return c, err
-	}
-	return c, c.findIncident(goal)
 }
 
 func (c corpus) checkSize() error {
@@ -144,45 +138,6 @@ func (c corpus) texts() []string {
 
 func (c corpus) classes() []int {
 	return each(c.examples, func(e example) int { return e.class })
-}
-
-func (c corpus) audit() Audit {
-	audit := Audit{Examples: len(c.examples), Labels: map[string]int{}, Conflicts: []string{}}
-	firstClass, conflicting := map[string]int{}, map[string]bool{}
-	for _, e := range c.examples {
-		audit.Labels[c.labels[e.class]]++
-		class, repeated := firstClass[e.gist]
-		if !repeated {
-			firstClass[e.gist] = e.class
-			continue
-		}
-		audit.Repeated++
-		if class != e.class && !conflicting[e.gist] {
-			if conflicting[e.gist] = true; len(audit.Conflicts) < conflictsShown {
-				audit.Conflicts = append(audit.Conflicts, e.text)
-			}
-		}
-	}
-	audit.Conflicting = len(conflicting)
-	return audit
-}
-
-func (a Audit) String() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%d examples", a.Examples)
-	for _, label := range slices.Sorted(maps.Keys(a.Labels)) {
-		fmt.Fprintf(&text, ", %d %s", a.Labels[label], label)
-	}
-	if a.Repeated > 0 {
-		fmt.Fprintf(&text, "\n%d repeat an earlier text, and stay on its side of every split", a.Repeated)
-	}
-	if a.Conflicting > 0 {
-		fmt.Fprintf(&text, "\n%d texts have conflicting labels, among them:", a.Conflicting)
-		for _, conflict := range a.Conflicts {
-			fmt.Fprintf(&text, "\n  %.100q", conflict)
-		}
-	}
-	return text.String()
 }
 
 // balanced keeps as many examples of each class as the rarest has, drawn at random.

@@ -2,11 +2,9 @@ package classifiers
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/sjwhitworth/golearn/evaluation"
 
-	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/models/classifier"
 	"github.com/tweetloc/tweetloc/training/calibrate"
 	"github.com/tweetloc/tweetloc/training/results"
@@ -47,23 +45,6 @@ type outcomes struct {
 
 func choose(decision classifier.Decision, probabilities [][]float64) outcomes {
 	return outcomes{probabilities, each(probabilities, decision.Choose)}
-}
-
-// Judge measures a model on labelled texts, which it should not have been trained on.
-// A label that the model does not know counts as a class that it always misses.
-func Judge(model *classifier.Model, labelled []table.Labelled) Metrics {
-	c := corpus{labels: model.Labels(), incident: model.Decision().Incident}
-	for _, row := range labelled {
-		if !slices.Contains(c.labels, row.Label) {
-			c.labels = append(c.labels, row.Label)
-		}
-		c.examples = append(c.examples, example{text: row.Text, class: slices.Index(c.labels, row.Label)})
-	}
-	answers := choose(model.Decision(), model.Probabilities(c.texts()))
-	for i, known := range answers.probabilities {
-		answers.probabilities[i] = append(slices.Clip(known), make([]float64, len(c.labels)-len(known))...)
-	}
-	return c.measure(answers)
 }
 
 func (c corpus) measure(answers outcomes) Metrics {

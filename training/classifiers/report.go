@@ -11,6 +11,9 @@ import (
 )
 
 func (c Comparison) String() string {
+	if c.Study.Model != "" {
+		return fmt.Sprintf("%s\n\n%s", c.Audit, c.Results[0].Metrics)
+	}
 	overview := []string{"method\t" + scoresHeading + "\taccuracy\tp against " + c.Study.Baseline}
 	byFile := []string{"F1 in the file left out"}
 	for _, part := range c.Results[0].Parts {
