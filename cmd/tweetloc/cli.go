@@ -21,7 +21,7 @@ type cli struct {
 	Train struct {
 		Locator trainLocatorCommand `cmd:"" help:"Train a model that locates tweets."`
 
-		// classifier
+		Classifier trainClassifierCommand `cmd:"" help:"Train a model that labels tweets."`
 
 		Ranker trainRankerCommand `cmd:"" help:"Train a ranker on a LETOR or Parquet ranking file."`
 	} `cmd:"" help:"Train a model."`
@@ -37,7 +37,7 @@ type cli struct {
 	Evaluate struct {
 		// locator, ranker
 
-		// classifier
-		Links evaluateLinksCommand `cmd:"" help:"Measure how well incident tweets detect crashes, beside chance."`
+		Classifier evaluateClassifierCommand `cmd:"" help:"Compare classifier methods, or judge a classifier."`
+		Links      evaluateLinksCommand      `cmd:"" help:"Measure how well incident tweets detect crashes, beside chance."`
 	} `cmd:"" help:"Compare methods, or judge a model."`
 }
