@@ -13,6 +13,9 @@ import (
 	"github.com/tweetloc/tweetloc/models/tree"
 )
 
+// batchRows is how many rows one core scores at a time.
+const batchRows = 4096
+
 // Scorer is all that a ranking method must do once trained. Its methods behave as those of tree.Scorer.
 type Scorer interface {
 	Score(columns [][]float32, out []float64)
@@ -104,7 +107,6 @@ func inFile(path string, err error) error {
 
 // ScoreAll scores the first rows of the columns on all cores.
 func (r *Ranker) ScoreAll(columns [][]float32, rows int) []float64 {
-	const batchRows = 4096
 	scores := make([]float64, rows*r.Outputs)
 	parallel.Ranges(rows, batchRows, func(_, start, end int) {
 		batch := make([][]float32, len(columns))

@@ -3,12 +3,15 @@ package ranker
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/array"
 
+	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/data/table"
 )
@@ -58,5 +61,33 @@ func TestRefusesColumnsThatDoNotMatch(t *testing.T) {
 		if _, err := r.ScoreRecord(spoilt); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestFileByColumnsScoresAsItsRecords(t *testing.T) {
+	r, record := fixture(t)
+	// Enough rows for several batches and two row groups.
+	record, err := table.Concat(record.Schema(), slices.Repeat([]arrow.Record{record}, 140_000/int(record.NumRows())))
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	in := filepath.Join(dir, "in.parquet")
+	if _, err := dataset.WriteFile(t.Context(), in, "test", dataset.Of(record)); err != nil {
+		t.Fatal(err)
+	}
+	var written [2]arrow.Record
+	for i, path := range []string{in, dataset.Pipe} {
+		out := filepath.Join(dir, "out.parquet")
+		if _, err := r.WriteScores(t.Context(), path, dataset.Of(record), out); err != nil {
+			t.Fatal(err)
+		}
+		content, _ := os.ReadFile(out)
+		if written[i], err = parquetfile.Decode(out, content); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if written[0].NumRows() != record.NumRows() || !array.RecordEqual(written[0], written[1]) {
+		t.Error("the scores differ")
 	}
 }

@@ -13,12 +13,11 @@ import (
 // ScoreRecord returns the record's id columns with each row's raw score: in score, or in score_0, score_1 and so on
 // if the model has several outputs. Features are found by name, in any order and of any numeric type; null is missing.
 func (r *Ranker) ScoreRecord(record arrow.Record) (arrow.Record, error) {
-	features, err := r.match(record)
+	matched, err := r.match(record.Schema())
 	if err != nil {
 		return nil, err
 	}
-	rows := int(record.NumRows())
-	scores := make([]float64, rows*r.Outputs)
+	features, scores := columnsAt(record, matched), make([]float64, int(record.NumRows())*r.Outputs)
 	exact, err := scoreAs(features, scores, r.Score)
 	if err == nil && !exact {
 		_, err = scoreAs(features, scores, r.Score64)
@@ -26,37 +25,47 @@ func (r *Ranker) ScoreRecord(record arrow.Record) (arrow.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	var columns []table.Column
-	for i, values := range record.Columns() {
-		if name := record.ColumnName(i); isID(name) {
-			columns = append(columns, table.Column{Name: name, Values: values})
-		}
+	return r.withScores(columnsAt(record, idsOf(record.Schema())), scores), nil
+}
+
+func columnsAt(record arrow.Record, positions []int) []table.Column {
+	columns := make([]table.Column, len(positions))
+	for i, at := range positions {
+		columns[i] = table.Column{Name: record.ColumnName(at), Values: record.Column(at)}
 	}
+	return columns
+}
+
+func (r *Ranker) withScores(columns []table.Column, scores []float64) arrow.Record {
 	for output := range r.Outputs {
 		name := table.Score
 		if r.Outputs > 1 {
 			name = fmt.Sprint(table.Score, "_", output)
 		}
-		columns = append(columns, table.FloatColumn(name, rows, func(row int) float64 { return scores[row*r.Outputs+output] }))
+		columns = append(columns, table.FloatColumn(name, len(scores)/r.Outputs, func(row int) float64 { return scores[row*r.Outputs+output] }))
 	}
-	return table.NewRecord(columns...), nil
+	return table.NewRecord(columns...)
 }
 
-func isID(name string) bool {
-	name = strings.ToLower(name)
-	return name == "id" || name == "qid" || name == "docid" || strings.HasSuffix(name, "_id")
+func idsOf(schema *arrow.Schema) (positions []int) {
+	for i := range schema.NumFields() {
+		if name := strings.ToLower(schema.Field(i).Name); name == "id" || name == "qid" || name == "docid" || strings.HasSuffix(name, "_id") {
+			positions = append(positions, i)
+		}
+	}
+	return positions
 }
 
 // match finds each feature's column by its own name, or else by the name that model text would give it.
-func (r *Ranker) match(record arrow.Record) ([]table.Column, error) {
-	features := make([]table.Column, len(r.Features))
+func (r *Ranker) match(schema *arrow.Schema) ([]int, error) {
+	features := make([]int, len(r.Features))
 	var byTextName map[string][]int
 	var missing []string
 	for i, name := range r.Features {
-		found := record.Schema().FieldIndices(name)
+		found := schema.FieldIndices(name)
 		if len(found) == 0 {
 			if byTextName == nil {
-				byTextName = textNames(record)
+				byTextName = textNames(schema)
 			}
 			found = byTextName[name]
 		}
@@ -64,7 +73,7 @@ func (r *Ranker) match(record arrow.Record) ([]table.Column, error) {
 		case 0:
 			missing = append(missing, name)
 		case 1:
-			features[i] = table.Column{Name: name, Values: record.Column(found[0])}
+			features[i] = found[0]
 		default:
 			return nil, fmt.Errorf("%d columns could be the model's feature %q: rename all but one", len(found), name)
 		}
@@ -76,10 +85,10 @@ func (r *Ranker) match(record arrow.Record) ([]table.Column, error) {
 	return features, nil
 }
 
-func textNames(record arrow.Record) map[string][]int {
+func textNames(schema *arrow.Schema) map[string][]int {
 	columns := map[string][]int{}
-	for i := range record.Columns() {
-		name := tree.TextName(record.ColumnName(i))
+	for i := range schema.NumFields() {
+		name := tree.TextName(schema.Field(i).Name)
 		columns[name] = append(columns[name], i)
 	}
 	return columns

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/internal/progress"
+	"github.com/tweetloc/tweetloc/models/tree"
 )
 
 // scoresKind marks the files that WriteScores may replace.
@@ -21,15 +22,28 @@ type Summary struct {
 
 func (s Summary) String() string { return fmt.Sprintf("Scored %d rows into %s.", s.Rows, s.Out) }
 
-// WriteScores scores records on all cores, and writes the results in order to the Parquet file out,
-// or to stdout if that is "-". Errors call the records by the name source.
-func (r *Ranker) WriteScores(ctx context.Context, source string, records dataset.Records, out string) (Summary, error) {
+// WriteScores scores the records of the input at path on all cores, and writes the results in order to the Parquet
+// file out, or to stdout if that is "-". Where path is one Parquet file, it may read that by columns instead.
+func (r *Ranker) WriteScores(ctx context.Context, path string, records dataset.Records, out string) (Summary, error) {
 	task := progress.Start(ctx, "scoring", 0)
 	defer task.Done()
-	rows, err := dataset.WriteFile(ctx, out, scoresKind, dataset.Map(ctx, records, func(record arrow.Record) (arrow.Record, error) {
-		defer task.Add(record.NumRows())
-		scored, err := r.ScoreRecord(record)
-		return scored, inFile(source, err)
-	}))
+	scored := dataset.Map(ctx, records, func(record arrow.Record) (arrow.Record, error) {
+		record, err := r.ScoreRecord(record)
+		return record, inFile(path, err)
+	})
+	if stager, ok := r.Scorer.(tree.Stager); ok {
+		if file := openParquet(path); file != nil {
+			defer file.Close()
+			scored = r.scoreFile(ctx, path, file, stager)
+		}
+	}
+	rows, err := dataset.WriteFile(ctx, out, scoresKind, func(yield func(arrow.Record, error) bool) {
+		for record, err := range scored {
+			if !yield(record, err) || err != nil {
+				return
+			}
+			task.Add(record.NumRows())
+		}
+	})
 	return Summary{Rows: rows, Out: out}, err
 }

@@ -16,24 +16,26 @@ const planeCuts = kernel.MaxCuts - 1
 type blockScorer struct {
 	*walker // for sparse rows
 
-	features []int32 // of each plane; a feature with many thresholds has several planes
-	narrow   []*kernel.Ladder[float32]
-	wide     func() []*kernel.Ladder[float64]
-	groves   [][]*kernel.Grove // for each output
-	blocks   sync.Pool
+	features   []int32 // of each plane; a feature with many thresholds has several planes
+	firstPlane []int   // of each feature, and then the number of planes
+	narrow     []*kernel.Ladder[float32]
+	wide       func() []*kernel.Ladder[float64]
+	groves     [][]*kernel.Grove // for each output
+	blocks     sync.Pool
 }
 
 func newBlockScorer(w *walker, features int) *blockScorer {
 	thresholds := thresholdsOf(w.trees, features)
 	s := &blockScorer{walker: w, groves: make([][]*kernel.Grove, w.outputs)}
 	var cuts [][]float64
-	firstPlane := make([]int, features)
+	firstPlane := make([]int, features+1)
 	for feature := range thresholds {
-		firstPlane[feature] = len(cuts)
 		for part := range slices.Chunk(thresholds[feature], planeCuts) {
 			s.features, cuts = append(s.features, int32(feature)), append(cuts, part)
 		}
+		firstPlane[feature+1] = len(cuts)
 	}
+	s.firstPlane = firstPlane
 	s.narrow = ladders[float32](cuts)
 	s.wide = sync.OnceValue(func() []*kernel.Ladder[float64] { return ladders[float64](cuts) })
 	s.blocks.New = func() any { return kernel.NewBlock(len(cuts)) }
@@ -88,22 +90,28 @@ func (t Tree) steps(stepOf func(Node) kernel.Step) ([]kernel.Step, []float64) {
 }
 
 func (s *blockScorer) Score(columns [][]float32, out []float64) {
-	scoreBlocks(s, s.narrow, columns, out)
+	scoreColumns(s, s.narrow, columns, out)
 }
 
 func (s *blockScorer) Score64(columns [][]float64, out []float64) {
-	scoreBlocks(s, s.wide(), columns, out)
+	scoreColumns(s, s.wide(), columns, out)
 }
 
-func scoreBlocks[F float32 | float64](s *blockScorer, ladders []*kernel.Ladder[F], columns [][]F, out []float64) {
+func scoreColumns[F float32 | float64](s *blockScorer, ladders []*kernel.Ladder[F], columns [][]F, out []float64) {
+	s.scoreBlocks(out, func(block *kernel.Block, start, end int) {
+		for plane, ladder := range ladders {
+			ladder.Rank(columns[s.features[plane]][start:end], block.Plane(plane))
+		}
+	})
+}
+
+func (s *blockScorer) scoreBlocks(out []float64, fill func(block *kernel.Block, start, end int)) {
 	block := s.blocks.Get().(*kernel.Block)
 	defer s.blocks.Put(block)
 	rows := len(out) / s.outputs
 	for start := 0; start < rows; start += kernel.BlockRows {
 		end := min(rows, start+kernel.BlockRows)
-		for plane, ladder := range ladders {
-			ladder.Rank(columns[s.features[plane]][start:end], block.Plane(plane))
-		}
+		fill(block, start, end)
 		block.Seal()
 		for output, groves := range s.groves {
 			clear(block.Sums[:])

@@ -12,14 +12,14 @@ const notLessOrEqual = 0x16 // true for NaN
 
 // width is the instructions for one size of float, and for integers of that size.
 type width struct {
-	bytes                                                     int
-	load                                                      func(from, mask, to Op)
-	broadcast, permute, permute2, blend, compare, add, narrow func(...Op)
+	bytes                                                           int
+	load                                                            func(from, mask, to Op)
+	broadcast, permute, permute2, blend, compare, test, add, narrow func(...Op)
 }
 
 var (
-	single = width{4, VMOVUPS_Z, VPBROADCASTD, VPERMPS, VPERMI2PS, VBLENDMPS, VCMPPS, VPADDD, VPMOVDB}
-	double = width{8, VMOVUPD_Z, VPBROADCASTQ, VPERMPD, VPERMI2PD, VBLENDMPD, VCMPPD, VPADDQ, VPMOVQB}
+	single = width{4, VMOVUPS_Z, VPBROADCASTD, VPERMPS, VPERMT2PS, VBLENDMPS, VCMPPS, VPTESTMD, VPADDD, VPMOVDB}
+	double = width{8, VMOVUPD_Z, VPBROADCASTQ, VPERMPD, VPERMT2PD, VBLENDMPD, VCMPPD, VPTESTMQ, VPADDQ, VPMOVQB}
 )
 
 // rankAVX512 looks each level of the ladder up by permutation, which is far faster than gathering.
@@ -27,50 +27,74 @@ func rankAVX512(w width) {
 	function(fmt.Sprintf("rank%dAVX512", 8*w.bytes), fmt.Sprintf("func(ladder *[256]float%d, values []float%[1]d, ranks []byte)", 8*w.bytes))
 	ladder, ranks := pointer("ladder"), base("ranks")
 	values, n := slice("values")
-	lanes, one, all := 64/w.bytes, splat(1, XMM()), GP64()
-	ones := ZMM()
-	VPSRLDQ(U8(12), one, one)
-	w.broadcast(one, ones)
+	const vectors = 4 // whose searches hide each other's latency
+	lanes, all, bits := 64/w.bytes, GP64(), map[int]VecVirtual{}
+	for _, bit := range []int{1, 2 * lanes, 4 * lanes, 8 * lanes} {
+		r := GP64()
+		MOVQ(U32(bit), r)
+		bits[bit] = ZMM()
+		w.broadcast(map[int]Register{4: r.As32(), 8: r}[w.bytes], bits[bit])
+	}
+	ones := bits[1]
 	MOVQ(I32(-1), all)
-	loop("values", n, lanes, func(i Register) {
-		left, limit, live := GP64(), GP64(), K()
-		MOVQ(n, left)
-		SUBQ(i, left)
-		MOVQ(U32(lanes), limit)
-		CMPQ(left, limit)
-		CMOVQGT(limit, left)
-		BZHIQ(left, all, left)
-		KMOVW(left.As32(), live)
-		value, at := ZMM(), ZMM()
-		w.load(values.Idx(i, uint8(w.bytes)), live, value)
-		VMOVAPS(ones, at)
-		var above []Register // at each level so far, which are the bits of at
-		var lookUp func(first, vectors, level int) VecVirtual
-		lookUp = func(first, vectors, level int) VecVirtual {
-			cut := ZMM()
-			switch half := vectors / 2; half {
-			case 0:
-				w.permute(ladder.Offset(64*first), at, cut)
-			case 1:
-				low := ZMM()
-				VMOVUPS(ladder.Offset(64*first), low)
-				VMOVAPS(at, cut)
-				w.permute2(ladder.Offset(64*first+64), low, cut)
-			default:
-				w.blend(lookUp(first+half, half, level+1), lookUp(first, half, level+1), above[level], cut)
-			}
-			return cut
+	loop("values", n, vectors*lanes, func(i Register) {
+		live, limit := GP64(), GP64()
+		MOVQ(n, live)
+		SUBQ(i, live)
+		MOVQ(U32(64), limit)
+		CMPQ(live, limit)
+		CMOVQGT(limit, live)
+		BZHIQ(live, all, live)
+		liveIn := func(v int) Register {
+			k := K()
+			KMOVQ(live, k)
+			KSHIFTRQ(U8(v*lanes), k, k)
+			return k
+		}
+		var value, at [vectors]VecVirtual
+		for v := range vectors {
+			value[v], at[v] = ZMM(), ZMM()
+			w.load(values.Idx(i, uint8(w.bytes)).Offset(64*v), liveIn(v), value[v])
+			PREFETCHT0(values.Idx(i, uint8(w.bytes)).Offset(64*v + 1024))
+			VMOVAPS(ones, at[v])
 		}
 		for level := range 8 {
-			first, k := 1<<level/lanes, K()
-			w.compare(U8(notLessOrEqual), lookUp(first, first, 0), value, k)
-			w.add(at, at, at)
-			w.add(ones, at, k, at)
-			above = append(above, k)
+			for v := range vectors {
+				first, above := 1<<level/lanes, K()
+				w.compare(U8(notLessOrEqual), w.lookUp(ladder.Offset(64*first), first, at[v], bits), value[v], above)
+				w.add(at[v], at[v], at[v])
+				w.add(ones, at[v], above, at[v])
+			}
 		}
-		w.narrow(at, live, ranks.Idx(i, 1))
+		// Narrowing straight into memory under a mask is very slow on AMD processors.
+		for v := range vectors {
+			k, bytes := liveIn(v), XMM()
+			if lanes == 8 {
+				KMOVB(k, k)
+			}
+			w.narrow(at[v], bytes)
+			VMOVDQU8(bytes, k, ranks.Idx(i, 1).Offset(lanes*v))
+		}
 	})
 	finish()
+}
+
+// lookUp returns the entries that at names, in a table of the given number of vectors.
+func (w width) lookUp(table Mem, vectors int, at VecVirtual, bits map[int]VecVirtual) VecVirtual {
+	entries := ZMM()
+	switch half := vectors / 2; half {
+	case 0:
+		w.permute(table, at, entries)
+	case 1:
+		VMOVUPS(table, entries)
+		w.permute2(table.Offset(64), at, entries)
+	default:
+		low, high, isHigh := w.lookUp(table, half, at, bits), w.lookUp(table.Offset(64*half), half, at, bits), K()
+		w.test(bits[half*64/w.bytes], at, isHigh)
+		w.blend(high, low, isHigh, low)
+		return low
+	}
+	return entries
 }
 
 // rankAVX2 takes a multiple of 32 values, whose four searches hide each other's latency.
