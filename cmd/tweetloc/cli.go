@@ -9,7 +9,12 @@ type cli struct {
 	Threads int              `help:"Use at most this many cores (default: all)." placeholder:"N"`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	// demo, run, models
+	Demo   demoCommand `cmd:"" help:"Write a synthetic city's dumps and a config, and run the job on them."`
+	Run    runCommand  `cmd:"" help:"Run the nightly job, skipping what is up to date."`
+	Models struct {
+		List     modelsListCommand     `cmd:"" help:"List the job's model versions."`
+		Rollback modelsRollbackCommand `cmd:"" help:"Make an earlier version live."`
+	} `cmd:"" help:"List or roll back the job's models."`
 
 	Ingest struct {
 		Tweets  ingestTweetsCommand  `cmd:"" help:"Add raw dumps to a table of tweets."`

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"context"
+
+	"github.com/tweetloc/tweetloc/internal/job"
+)
+
+type configFlag struct {
+	Config string `required:"" placeholder:"FILE" help:"The job's config, in TOML."`
+}
+
+type runCommand struct {
+	configFlag  `embed:""`
+	job.Options `embed:""`
+}
+
+func (*runCommand) Help() string {
+	return `Ingests new dumps, trains and judges models, locates, classifies and links, skipping what is up to date.
+
+Example:
+
+  tweetloc run --config demo/tweetloc.toml`
+}
+
+func (c *runCommand) Run(ctx context.Context, out *output) error {
+	config, err := job.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	record, err := job.Run(ctx, config, c.Options)
+	if err != nil {
+		return err
+	}
+	return out.Print(record)
+}

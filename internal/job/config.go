@@ -1,0 +1,168 @@
+package job
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tweetloc/tweetloc/etl/intake"
+	"github.com/tweetloc/tweetloc/internal/usage"
+	"github.com/tweetloc/tweetloc/models/classifier"
+	"github.com/tweetloc/tweetloc/models/link"
+	"github.com/tweetloc/tweetloc/models/locator"
+	"github.com/tweetloc/tweetloc/training/classifiers"
+	"github.com/tweetloc/tweetloc/training/locators"
+)
+
+const (
+	defaultHistoryDays = 365
+	defaultMargin      = 0.02
+	defaultKeep        = 5
+)
+
+// Config is the job's config file. Each stage's section holds the settings of that stage's command.
+type Config struct {
+	Out      string `toml:"out"`
+	Timezone string `toml:"timezone"`
+	Inputs   struct {
+		Tweets  []string `toml:"tweets"`
+		Crashes []string `toml:"crashes"`
+		Labels  []string `toml:"labels"`
+	} `toml:"inputs"`
+	Ingest struct {
+		Tweets  intake.Settings `toml:"tweets"`
+		Crashes intake.Settings `toml:"crashes"`
+		Labels  intake.Settings `toml:"labels"`
+	} `toml:"ingest"`
+	Locator struct {
+		locators.Settings
+		locator.Options
+	} `toml:"locator"`
+	Classifier struct {
+		classifiers.Settings
+		classifier.Options
+	} `toml:"classifier"`
+	Link   link.Settings `toml:"link"`
+	Models struct {
+		HistoryDays int     `toml:"history_days"`
+		Margin      float64 `toml:"margin"`
+		Keep        int     `toml:"keep"`
+	} `toml:"models"`
+
+	dir string // of the file, to which its paths are relative
+}
+
+// Load reads and checks a config file.
+func Load(path string) (*Config, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("reading --config: %w", err)
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{dir: dir}
+	c.Models.HistoryDays, c.Models.Margin, c.Models.Keep = defaultHistoryDays, defaultMargin, defaultKeep
+	text := transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop))
+	if err := toml.NewDecoder(text).DisallowUnknownFields().Decode(c); err != nil {
+		return nil, usage.Errorf("%s: %w", path, explain(err))
+	}
+	if err := c.complete(); err != nil {
+		return nil, usage.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func explain(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: unknown key %s (docs/config.md lists the keys)", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := wrong.Position()
+		return fmt.Errorf("line %d: %s\n%s", line, strings.TrimPrefix(wrong.Error(), "toml: "), wrong.String())
+	}
+	return err
+}
+
+// complete passes shared settings on to the stages, and checks them all before any stage has run.
+func (c *Config) complete() error {
+	switch _, zoneErr := time.LoadLocation(c.Timezone); {
+	case c.Out == "":
+		return errors.New(`out is missing: it names the output folder, as in out = "out"`)
+	case len(c.Inputs.Tweets) == 0:
+		return errors.New(`inputs.tweets is missing: it names the dumps, as in tweets = ["dumps/*.jsonl.gz"]`)
+	case zoneErr != nil || c.Timezone == "Local":
+		return fmt.Errorf(`timezone is %q: it must be a name such as "America/Chicago"`, c.Timezone)
+	case c.Models.HistoryDays < 1 || c.Models.Keep < 1:
+		return errors.New("models.history_days and models.keep must be at least 1")
+	case !(0 <= c.Models.Margin && c.Models.Margin <= 1):
+		return fmt.Errorf("models.margin is %v: it must be from 0 to 1, as 0.02 is for two points", c.Models.Margin)
+	}
+	c.Locator.Timezone = cmp.Or(c.Locator.Timezone, c.Timezone)
+	c.Ingest.Crashes.Timezone = cmp.Or(c.Ingest.Crashes.Timezone, c.Timezone)
+	c.Link.Label = cmp.Or(c.Link.Label, c.Classifier.Label, c.Link.IncidentLabel())
+	c.Classifier.Label = cmp.Or(c.Classifier.Label, c.Link.Label)
+	for section, settings := range map[string]intake.Settings{"tweets": c.Ingest.Tweets, "crashes": c.Ingest.Crashes, "labels": c.Ingest.Labels} {
+		if _, err := settings.Options(); err != nil {
+			return inSection("ingest."+section, err)
+		}
+	}
+	return cmp.Or(
+		inSection("locator", c.Locator.Settings.Check()), inSection("locator", c.Locator.Options.Check()),
+		inSection("classifier", c.Classifier.Check()), inSection("link", c.Link.Check()),
+	)
+}
+
+// inSection tells how an error that names a command's flags applies to the config.
+func inSection(section string, err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	if flag := flagName.FindString(err.Error()); flag != "" && !slices.Contains([]string{"--out", "--model", "--promote"}, flag) {
+		if flag == "--column" && section == "locator" {
+			section = "ingest.tweets"
+		}
+		key := cmp.Or(pluralKeys[flag], strings.ReplaceAll(flag[2:], "-", "_"))
+		return fmt.Errorf("%w (in the config, %s is %s under [%s])", err, flag, key, section)
+	}
+	return err
+}
+
+var (
+	flagName   = regexp.MustCompile(`--[a-z][a-z-]+`)
+	pluralKeys = map[string]string{"--column": "columns", "--centre": "centres", "--not-centre": "not_centres"}
+)
+
+// Path returns the path of something in the output folder.
+func (c *Config) Path(names ...string) string {
+	return filepath.Join(c.resolve(c.Out), filepath.Join(names...))
+}
+
+func (c *Config) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.dir, path)
+}
+
+// relative names a file in the same way from any working folder, and after the config's folder is moved.
+func (c *Config) relative(path string) string {
+	if name, err := filepath.Rel(c.dir, path); err == nil {
+		path = name
+	}
+	return filepath.ToSlash(path)
+}

@@ -1,0 +1,128 @@
+package job
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/data/geo"
+	"github.com/tweetloc/tweetloc/data/sample"
+	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/internal/durable"
+	"github.com/tweetloc/tweetloc/internal/usage"
+)
+
+const (
+	demoKind       = "demo"
+	demoConfigName = "tweetloc.toml"
+	demoCityName   = "city.json"
+	demoConfig     = `# The job for Lakeport, a synthetic city. Paths are relative to this file.
+out = "out"
+timezone = "` + sample.Timezone + `"
+
+[inputs]
+tweets = ["dumps/*.jsonl.gz"]
+crashes = ["crashes.csv"]
+labels = ["labels.csv"]
+`
+	// mostChecked bounds the true points that are held to check the answers against.
+	mostChecked = 1_000_000
+)
+
+// DemoSummary is a demo's run, with its answers checked against the synthetic city's true points.
+type DemoSummary struct {
+	City    sample.Settings `json:"synthetic_city"`
+	Config  string          `json:"config"`
+	Run     *Record         `json:"run"`
+	Hidden  int             `json:"tweets_without_point"`
+	Located int             `json:"located"`
+	Right   int             `json:"within_1_km"`
+}
+
+// Demo writes a synthetic city's dumps and a config into dir, and runs the job on them.
+func Demo(ctx context.Context, dir string, settings sample.Settings) (*DemoSummary, error) {
+	if settings.Tweets < 0 || settings.Days < 0 {
+		return nil, usage.Errorf("--tweets and --days cannot be negative")
+	}
+	city := sample.New(settings)
+	summary := &DemoSummary{City: city.Settings, Config: filepath.Join(dir, demoConfigName)}
+	release, err := durable.Claim(dir, demoKind)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if err := writeDemo(ctx, dir, city); err != nil {
+		return nil, err
+	}
+	config, err := Load(summary.Config)
+	if err != nil {
+		return nil, err
+	}
+	if summary.Run, err = Run(ctx, config, Options{}); err != nil {
+		return nil, err
+	}
+	return summary, summary.check(ctx, city, config.Path(dataset.Located))
+}
+
+// writeDemo keeps a config that is already there, which its user may have edited.
+func writeDemo(ctx context.Context, dir string, city *sample.City) error {
+	earlier := city.Settings
+	if err := readJSON(filepath.Join(dir, demoCityName), &earlier); err != nil {
+		return err
+	}
+	if earlier != city.Settings {
+		return fmt.Errorf("%s holds another synthetic city (--tweets %d --days %d --seed %d): remove it, or choose another --out", dir, earlier.Tweets, earlier.Days, earlier.Seed)
+	}
+	if err := durable.WriteJSON(filepath.Join(dir, demoCityName), city.Settings); err != nil {
+		return err
+	}
+	if durable.Exists(filepath.Join(dir, demoConfigName)) {
+		return nil
+	}
+	if err := city.WriteDumps(ctx, dir); err != nil {
+		return err
+	}
+	return durable.WriteFile(filepath.Join(dir, demoConfigName), []byte(demoConfig))
+}
+
+func (s *DemoSummary) check(ctx context.Context, city *sample.City, located string) error {
+	truth := map[string]geo.Point{}
+	for tweet := range city.Tweets() {
+		if !tweet.Point.Valid() && !tweet.Retweet {
+			if truth[tweet.ID] = tweet.Truth; len(truth) == mostChecked {
+				break
+			}
+		}
+	}
+	s.Hidden = len(truth)
+	for record, err := range dataset.Read(ctx, located, table.TweetID, table.Lat, table.Lon) {
+		if err != nil {
+			return err
+		}
+		r := table.NewReader(record)
+		id, point := r.Strings(table.TweetID), r.Points()
+		for i := range int(record.NumRows()) {
+			if actual, hidden := truth[id(i)]; hidden && point(i).Valid() {
+				if s.Located++; geo.Km(actual, point(i)) <= 1 {
+					s.Right++
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *DemoSummary) String() string {
+	return fmt.Sprintf(`Lakeport is a synthetic city of %d tweets over %s. Its figures say nothing about real tweets.
+
+%s
+Of %d tweets that had no point, %d were located, and %d of those lie within 1 km of the truth.
+
+  located/     every tweet, with its own or an inferred point and its label (GeoParquet)
+  incidents/   events seen in tweets, and whether the police reported them
+  links/       pairs of a tweet and a crash report
+  export/      the models as LightGBM text
+
+To run the job again: tweetloc run --config %s`, s.City.Tweets, plural(s.City.Days, "day"), s.Run, s.Hidden, s.Located, s.Right, s.Config)
+}

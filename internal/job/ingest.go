@@ -1,0 +1,97 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/etl"
+	"github.com/tweetloc/tweetloc/etl/intake"
+	"github.com/tweetloc/tweetloc/etl/source"
+	"github.com/tweetloc/tweetloc/internal/durable"
+)
+
+// literally keeps the name of the config's folder from being read as a glob.
+var literally = strings.NewReplacer("[", "[[]", "{", "[{]", "*", "[*]", "?", "[?]")
+
+// findInputs returns the files that a config key names. A glob or folder may be empty once its table has been started, since dumps get rotated away.
+func (j *job) findInputs(key string, patterns []string) (paths []string, err error) {
+	for _, pattern := range patterns {
+		path := j.config.resolve(pattern)
+		if !filepath.IsAbs(pattern) && strings.ContainsAny(pattern, "[{*?") && !durable.Exists(path) {
+			path = filepath.Join(literally.Replace(j.config.dir), pattern)
+		}
+		found, err := source.Expand([]string{path})
+		if errors.Is(err, source.ErrNoFiles) && len(j.state.Ingested[key]) > 0 {
+			j.warn(NoFiles, "inputs.%s: no file matches %s", key, pattern)
+		} else if err != nil {
+			return nil, fmt.Errorf("inputs.%s: %w", key, err)
+		}
+		for _, file := range found {
+			if inside, err := filepath.Rel(j.config.Path(), file); err != nil || !filepath.IsLocal(inside) { // our own output is no input
+				paths = append(paths, file)
+			}
+		}
+	}
+	return paths, nil
+}
+
+func (j *job) ingestTweets(paths []string) stage {
+	return j.ingest(dataset.Tweets, paths, j.config.Ingest.Tweets, func(ctx context.Context, fresh []string) (*etl.Summary, error) {
+		summary, err := etl.IngestTweets(ctx, fresh, j.config.Path(dataset.Tweets), j.config.Ingest.Tweets)
+		if err == nil {
+			j.countIntake(summary)
+		}
+		return summary, err
+	})
+}
+
+func (j *job) ingestCrashes(paths []string) stage {
+	return j.ingest(dataset.Crashes, paths, j.config.Ingest.Crashes, func(ctx context.Context, fresh []string) (*etl.Summary, error) {
+		return etl.IngestCrashes(ctx, fresh, j.config.Path(dataset.Crashes), j.config.Ingest.Crashes)
+	})
+}
+
+// ingest makes a stage that adds the files whose content is new to a table. A file that was only renamed or touched is not new.
+func (j *job) ingest(name string, paths []string, settings intake.Settings, add func(context.Context, []string) (*etl.Summary, error)) stage {
+	settings.MaxBad = nil // it changes no row
+	var fresh []string
+	digests := map[string]string{}
+	plan := func(ctx context.Context) (string, error) {
+		hashes, err := j.hashFiles(ctx, paths)
+		if err != nil {
+			return "", err
+		}
+		if j.state.Ingested[name] == nil || !durable.Exists(j.config.Path(name)) {
+			j.state.Ingested[name] = map[string]string{}
+		}
+		known := map[string]bool{}
+		for _, content := range j.state.Ingested[name] {
+			known[content] = true
+		}
+		for i, path := range paths {
+			content, relative := digest(hashes[i].Hash, settings), j.config.relative(path)
+			if digests[relative] = content; !known[content] {
+				fresh = append(fresh, path)
+				j.record.Inputs = append(j.record.Inputs, Input{name, relative, hashes[i].Bytes, hashes[i].Hash})
+			}
+		}
+		if len(fresh) == 0 {
+			maps.Copy(j.state.Ingested[name], digests)
+			return "", nil
+		}
+		return fmt.Sprintf("%s new or changed, from %s on", plural(len(fresh), "file"), j.config.relative(fresh[0])), nil
+	}
+	return stage{name: "ingest " + name, plan: plan, run: func(ctx context.Context) (fmt.Stringer, error) {
+		summary, err := add(ctx, fresh)
+		if err != nil {
+			return nil, inSection("ingest."+name, err)
+		}
+		maps.Copy(j.state.Ingested[name], digests)
+		return summary, nil
+	}}
+}

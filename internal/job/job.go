@@ -1,0 +1,222 @@
+// Package job is the nightly job: it runs each stage whose inputs or settings have changed, keeps versions
+// of the models, and leaves a record of what it did. A run may be killed at any moment; the next finishes its work.
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/internal/durable"
+	"github.com/tweetloc/tweetloc/internal/usage"
+	"github.com/tweetloc/tweetloc/models/manifest"
+)
+
+// The job's own tables and folders. The others are named after their kind.
+const (
+	geotaggedTable = "geotagged"       // the tweets with a point, so that training need not read the rest
+	reportsTable   = "incident_tweets" // the located rows with the incident label, so that linking need not read the rest
+	modelsDir      = "models"
+	exportDir      = "export"
+	runsDir        = "runs"
+)
+
+var tables = []string{dataset.Tweets, dataset.Crashes, geotaggedTable, dataset.Located, reportsTable, dataset.Links, dataset.Incidents}
+
+const neverRun = "its output does not exist yet"
+
+// Options are what one run is asked for beyond its config.
+type Options struct {
+	DryRun  bool   `help:"Say what would run and why, and change nothing."`
+	Redo    string `help:"Locate and classify again with the live models, from this UTC day (2024-05-06) on, or \"all\"." placeholder:"DAY"`
+	Promote bool   `help:"Make tonight's candidate models live, whatever the promotion gate finds."`
+}
+
+type job struct {
+	config  *Config
+	options Options
+	state   *state
+	record  *Record
+}
+
+// stage is one step of the job.
+type stage struct {
+	name  string
+	after []string // the stages whose output it reads
+	// plan returns why the stage must run, or "". It writes nothing.
+	plan func(ctx context.Context) (reason string, err error)
+	// run follows a plan that gave a reason.
+	run func(ctx context.Context) (fmt.Stringer, error)
+}
+
+// stages lists the stages that the config calls for, in order. It fails if an input is missing.
+func (j *job) stages() ([]stage, error) {
+	tweets, tweetsErr := j.findInputs(dataset.Tweets, j.config.Inputs.Tweets)
+	crashes, crashesErr := j.findInputs(dataset.Crashes, j.config.Inputs.Crashes)
+	labels, labelsErr := j.findInputs("labels", j.config.Inputs.Labels)
+	if err := errors.Join(tweetsErr, crashesErr, labelsErr); err != nil {
+		return nil, err
+	}
+	stages := []stage{j.ingestTweets(tweets)}
+	if len(j.config.Inputs.Crashes) > 0 {
+		stages = append(stages, j.ingestCrashes(crashes))
+	}
+	stages = append(stages, j.selectGeotagged())
+	if j.classifies() {
+		stages = append(stages, j.trainClassifier(labels), j.publish(manifest.Classifier))
+	}
+	stages = append(stages, j.trainLocator(), j.publish(manifest.Locator), j.locate())
+	if j.classifies() || j.config.Link.AllTweets || durable.Exists(j.config.Path(reportsTable)) {
+		stages = append(stages, j.selectReports(), j.link())
+	} else if len(j.config.Inputs.Crashes) > 0 {
+		j.warn(Unlinked, "no tweet is linked to the crashes, since finding incident tweets takes inputs.labels")
+	}
+	return stages, nil
+}
+
+func (j *job) classifies() bool { return len(j.config.Inputs.Labels) > 0 }
+
+// Run runs the job. Once it has the output folder's lock it returns a record, and saves it, even if it fails.
+func Run(ctx context.Context, config *Config, options Options) (*Record, error) {
+	j := &job{config: config, options: options, record: newRecord(config)}
+	if _, err := options.redoFrom(); err != nil {
+		return nil, err
+	}
+	release, err := j.open()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if options.DryRun {
+		return j.record, j.runStages(ctx)
+	}
+	if err := j.beginRecord(); err != nil {
+		return nil, err
+	}
+	return j.record, j.endRecord(j.runStages(ctx))
+}
+
+// open takes the output folder, unless this is a dry run, and finishes or clears what a killed run left.
+func (j *job) open() (release func(), err error) {
+	if j.options.DryRun {
+		j.state, err = loadState(j.config)
+		return func() {}, errors.Join(err, durable.CheckOwner(j.config.Path(), durable.RunKind))
+	}
+	if release, err = durable.Claim(j.config.Path(), durable.RunKind); err != nil {
+		return nil, err
+	}
+	if j.state, err = loadState(j.config); err == nil {
+		err = j.recover()
+	}
+	if err != nil {
+		release()
+	}
+	return release, err
+}
+
+func (j *job) recover() error {
+	for _, dir := range append([]string{"", modelsDir, versionsDir, exportDir, runsDir}, tables...) {
+		if err := durable.ClearLeftovers(j.config.Path(dir)); err != nil {
+			return err
+		}
+	}
+	for _, name := range tables {
+		if err := dataset.Recover(j.config.Path(name), name); err != nil {
+			return err
+		}
+	}
+	return j.sweepVersions()
+}
+
+func (j *job) runStages(ctx context.Context) error {
+	stages, err := j.stages()
+	if err != nil {
+		return err
+	}
+	if from, _ := j.options.redoFrom(); j.options.Redo != "" && !j.options.DryRun {
+		if err := (&mirror{job: j, to: dataset.Located}).forget(from); err != nil {
+			return err
+		}
+	}
+	for _, s := range stages {
+		if err := j.runStage(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *job) runStage(ctx context.Context, s stage) (err error) {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	started, result := time.Now(), StageRecord{Name: s.name}
+	if result.Reason, err = s.plan(ctx); err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	if j.options.DryRun && result.Reason == "" {
+		if at := slices.IndexFunc(j.record.Stages, func(r StageRecord) bool { return r.Reason != "" && slices.Contains(s.after, r.Name) }); at >= 0 {
+			result.Reason = fmt.Sprintf("if %q changes its input", j.record.Stages[at].Name)
+		}
+	}
+	if result.Reason != "" && !j.options.DryRun {
+		if result.Summary, err = s.run(ctx); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		result.Ran, err = true, j.save()
+	}
+	result.Seconds = time.Since(started).Seconds()
+	j.record.Stages = append(j.record.Stages, result)
+	return err
+}
+
+// whenChanged makes a stage that runs when the digest of what it reads has changed, or one of its outputs is gone.
+func (j *job) whenChanged(s stage, reason string, reads func(context.Context) (string, error), outputs ...string) stage {
+	var now string
+	run := s.run
+	s.plan = func(ctx context.Context) (_ string, err error) {
+		if now, err = reads(ctx); err != nil {
+			return "", err
+		}
+		if slices.ContainsFunc(outputs, func(name string) bool { return !durable.Exists(j.config.Path(name)) }) {
+			return neverRun, nil
+		} else if now != j.state.Done[s.name] {
+			return reason, nil
+		}
+		return "", nil
+	}
+	s.run = func(ctx context.Context) (fmt.Stringer, error) {
+		// Half-written outputs must not pass for done, even if the inputs go back to what they were.
+		delete(j.state.Done, s.name)
+		if err := j.save(); err != nil {
+			return nil, err
+		}
+		summary, err := run(ctx)
+		if err == nil {
+			j.state.Done[s.name] = now
+		}
+		return summary, err
+	}
+	return s
+}
+
+func (o Options) redoFrom() (time.Time, error) {
+	if o.Redo == "" || o.Redo == "all" {
+		return time.Time{}, nil
+	}
+	day, err := time.Parse(time.DateOnly, o.Redo)
+	if err != nil {
+		return day, usage.Errorf(`--redo is %q: it must be a day such as 2024-05-06, or "all"`, o.Redo)
+	}
+	return day, nil
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,176 @@
+package job_test
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/data/sample"
+	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/internal/durable"
+	"github.com/tweetloc/tweetloc/internal/job"
+	"github.com/tweetloc/tweetloc/models/locator"
+	"github.com/tweetloc/tweetloc/models/manifest"
+)
+
+func TestAfterOneNight(t *testing.T) {
+	first := newSite(t, sample.Settings{Tweets: 3000, Days: 2}, "")
+	first.writeDump(0, first.day(0))
+	first.run(job.Options{})
+	for name, test := range map[string]func(*testing.T, *site){
+		"skipping is judged by content":                 testSkipping,
+		"a dry run changes nothing":                     testDryRun,
+		"incident tweets are located without an author": testIncidentTweets,
+		"old days wait for --redo":                      testRedo,
+		"new settings wait for the gate":                testNewSettings,
+		"wrong labels are rejected":                     testWrongLabels,
+		"a withdrawn point leaves rows and models":      testScrub,
+		"a second run is refused":                       testSecondRun,
+		"bad input leaves the outputs":                  testBadInput,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, first.clone(t)) })
+	}
+}
+
+func testSkipping(t *testing.T, s *site) {
+	check(t, os.Rename(s.path("dumps/00.jsonl"), s.path("dumps/renamed.jsonl")))
+	check(t, os.Chtimes(s.path("labels.csv"), time.Time{}, time.Now().Add(-time.Hour)))
+	if record := s.run(job.Options{}); due(record) != "" || !flagged(record, job.NoNewInput) {
+		t.Errorf("ran %q", due(record))
+	}
+	rows := len(s.located())
+	check(t, os.Remove(s.path("dumps/renamed.jsonl")))
+	check(t, os.RemoveAll(s.path("out/links")))
+	if got := due(s.run(job.Options{})); got != "link" || len(s.located()) != rows {
+		t.Errorf("without the dump and the links, ran %q", got)
+	}
+}
+
+func testDryRun(t *testing.T, s *site) {
+	check(t, sample.WriteCrashes(s.path("crashes.csv"), s.city.CrashesOn(5)))
+	before, files := s.outcome(), s.files()
+	if got := due(s.run(job.Options{DryRun: true})); got != "ingest crashes, link" {
+		t.Errorf("would run %q", got)
+	}
+	if !maps.Equal(before, s.outcome()) || !slices.Equal(files, s.files()) {
+		t.Error("the output changed")
+	}
+}
+
+func testIncidentTweets(t *testing.T, s *site) {
+	model := must(locator.Open(s.path("out/models/locator"), locator.Options{}))
+	rows, incidents := s.located(), 0
+	for i, tweet := range must(dataset.ReadRows(t.Context(), s.path("out/tweets"), table.Tweets)) {
+		row := rows[slices.IndexFunc(rows, func(r table.Located) bool { return r.ID == tweet.ID })]
+		if row.Label == "crash" {
+			tweet.UserID = ""
+			incidents++
+		} else if i%20 != 0 {
+			continue
+		}
+		if want := model.LocateOne(tweet); row.Point != want.Point || want.Confidence >= 0 && row.Confidence != want.Confidence || tweet.Retweet && row.Label != "" {
+			t.Errorf("got %+v, want %+v", row, want)
+		}
+	}
+	if incidents == 0 {
+		t.Error("no incident tweets")
+	}
+}
+
+func (s *site) modelsUsed() map[string]int {
+	used := map[string]int{}
+	for record, err := range dataset.Read(s.t.Context(), s.path("out/located"), table.ModelID) {
+		id := table.NewReader(must(record, err)).Strings(table.ModelID)
+		for i := range int(record.NumRows()) {
+			used[id(i)]++
+		}
+	}
+	return used
+}
+
+func testRedo(t *testing.T, s *site) {
+	old, late := s.live(manifest.Locator).ModelID, s.day(0)[0]
+	late.ID = "1"
+	s.writeDump(1, append(s.day(1), late))
+	s.run(job.Options{Promote: true})
+	live := s.live(manifest.Locator).ModelID
+	if used := s.modelsUsed(); used[old] != 1500 || used[live] != 1501 {
+		t.Errorf("the rows name the models %v", used)
+	}
+	s.run(job.Options{Redo: "2024-05-06"})
+	if used := s.modelsUsed(); used[live] != 3001 {
+		t.Errorf("after --redo, the rows name the models %v", used)
+	}
+}
+
+func testNewSettings(t *testing.T, s *site) {
+	s.write("job.toml", quickConfig+"no_author = true\n")
+	if record := s.run(job.Options{}); !flagged(record, job.Waiting) || s.live(manifest.Locator).Number != 1 {
+		t.Errorf("got %v", record)
+	}
+	if s.run(job.Options{Promote: true}); s.live(manifest.Locator).Number != 2 {
+		t.Error("--promote made no new version")
+	}
+}
+
+func testWrongLabels(t *testing.T, s *site) {
+	labelled := s.city.Labels(900)
+	for i := 300; i < len(labelled); i++ {
+		labelled[i].Label = map[string]string{"crash": "none", "none": "crash"}[labelled[i].Label]
+	}
+	check(t, sample.WriteLabels(s.path("labels.csv"), labelled))
+	if record := s.run(job.Options{}); !flagged(record, job.Rejected) || s.live(manifest.Classifier).Number != 1 {
+		t.Errorf("with swapped labels: %v", record)
+	}
+	check(t, sample.WriteLabels(s.path("labels.csv"), s.city.Labels(900)))
+	if record := s.run(job.Options{}); s.live(manifest.Classifier).Number != 2 {
+		t.Errorf("with right labels: %v", record)
+	}
+	if must(job.Rollback(t.Context(), s.config(), manifest.Classifier, 0)); due(s.run(job.Options{})) != "" || s.live(manifest.Classifier).Number != 1 {
+		t.Error("the rollback did not hold")
+	}
+}
+
+func testScrub(t *testing.T, s *site) {
+	rows, before := s.day(0), s.live(manifest.Locator)
+	scrubbed := rows[slices.IndexFunc(rows, func(t table.Tweet) bool { return t.Point.Valid() && t.Point != sample.Centre })]
+	s.write("dumps/scrub.jsonl", `{"scrub_geo":{"user_id_str":"`+scrubbed.UserID+`","up_to_status_id_str":"`+scrubbed.ID+`"}}`+"\n")
+	s.run(job.Options{})
+	if slices.ContainsFunc(s.located(), func(row table.Located) bool { return row.ID == scrubbed.ID && row.Source == table.SourceGPS }) {
+		t.Error("the point is still in the located table")
+	}
+	if after := s.live(manifest.Locator); after.Examples != before.Examples-1 || after.ModelID == before.ModelID {
+		t.Errorf("the live model went from %+v to %+v", before, after)
+	}
+}
+
+func testSecondRun(t *testing.T, s *site) {
+	defer must(durable.Claim(s.path("out"), durable.RunKind))()
+	if _, err := job.Run(t.Context(), s.config(), job.Options{}); !errors.Is(err, durable.ErrLocked) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func testBadInput(t *testing.T, s *site) {
+	s.writeDump(1, s.day(1))
+	before := s.outcome()
+	check(t, os.Remove(s.path("labels.csv")))
+	record, err := job.Run(t.Context(), s.config(), job.Options{})
+	if err == nil || !strings.Contains(err.Error(), "labels.csv") || record.Status != job.Failed || !maps.Equal(before, s.outcome()) {
+		t.Errorf("without the labels: %v", err)
+	}
+	check(t, sample.WriteLabels(s.path("labels.csv"), s.city.Labels(300)))
+	s.write("out/models/versions/locator-0001/model.txt", "tree\n")
+	if _, err := job.Run(t.Context(), s.config(), job.Options{}); err == nil || !strings.Contains(err.Error(), "cut or altered") {
+		t.Errorf("with a cut model: %v", err)
+	}
+	check(t, os.RemoveAll(s.path("out/models/versions/locator-0001")))
+	if s.run(job.Options{}); len(s.located()) != 3000 {
+		t.Error("the advice to remove the model did not mend the job")
+	}
+}
