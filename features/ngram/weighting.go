@@ -8,8 +8,8 @@ import (
 
 // Weighting turns counts of terms into feature values.
 type Weighting struct {
-	Scales []float32 // by term: what its count is multiplied by; 0 leaves it out
-	Unit   bool      // the vector is then divided by its Euclidean length
+	Scales []float32 `json:"scales"` // by term: what its count is multiplied by; 0 leaves it out
+	Unit   bool      `json:"unit"`   // the vector is then divided by its Euclidean length
 }
 
 // TFIDF returns scikit-learn's default weighting for texts with these counts:

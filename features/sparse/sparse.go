@@ -2,6 +2,7 @@
 package sparse
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tweetloc/tweetloc/internal/parallel"
@@ -15,6 +16,20 @@ type Entry struct {
 
 // Vector lists the values that are not zero, in any order, each index at most once.
 type Vector []Entry
+
+// Summed makes a Vector, in place, of entries whose indices may repeat.
+func Summed(entries []Entry) Vector {
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Index, b.Index) })
+	vector := entries[:0]
+	for _, entry := range entries {
+		if last := len(vector) - 1; last >= 0 && vector[last].Index == entry.Index {
+			vector[last].Value += entry.Value
+		} else {
+			vector = append(vector, entry)
+		}
+	}
+	return vector
+}
 
 // Matrix is a list of vectors whose indices are all below Width.
 type Matrix struct {

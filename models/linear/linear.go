@@ -8,7 +8,11 @@ import (
 	"slices"
 
 	"github.com/tweetloc/tweetloc/features/sparse"
+	"github.com/tweetloc/tweetloc/internal/kernel"
 )
+
+// kernelClasses is the number of classes from which the vector kernel pays.
+const kernelClasses = 32
 
 // Model gives each class a score: its log probability, up to a constant that all classes share.
 type Model struct {
@@ -41,10 +45,20 @@ func Softmax[F float32 | float64](scores []F) (logSum float64) {
 			top = score
 		}
 	}
-	for k, score := range scores {
-		// The floor keeps float32 clear of subnormal numbers, which are very slow.
-		share := math.Exp(max(float64(score-top), -50))
-		scores[k], sum = F(share), sum+share
+	if wide, is := any(scores).([]float32); is && len(wide) >= kernelClasses {
+		for k := range scores {
+			scores[k] -= top
+		}
+		kernel.Exp(wide)
+		for _, share := range wide {
+			sum += float64(share)
+		}
+	} else {
+		for k, score := range scores {
+			// The floor keeps float32 clear of subnormal numbers, which are very slow.
+			share := math.Exp(max(float64(score-top), -50))
+			scores[k], sum = F(share), sum+share
+		}
 	}
 	scale := F(1 / sum)
 	for k := range scores {

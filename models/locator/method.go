@@ -20,10 +20,14 @@ import (
 type Method interface {
 	// Guess fills in a guess for each query. It runs on the caller's goroutine, and is safe for many.
 	Guess(queries []corpus.Query, guesses []Guess)
-	// Reindexed returns the method, tuned as it is, over another history. That is in order of time.
-	Reindexed(history []table.Tweet) (Method, error)
 	// Files returns what the method's loader needs, and the names of its features, if it has any.
 	Files() (files []manifest.File, features []string, err error)
+}
+
+// Reindexer is a Method that can take up another history without any training.
+type Reindexer interface {
+	// Reindexed returns the method, tuned as it is, over another history. That is in order of time.
+	Reindexed(history []table.Tweet) (Method, error)
 }
 
 // Guess is a method's answer to one query.
@@ -40,6 +44,11 @@ var loaders = map[string]func(*Saved) (Method, error){
 	"individual": loadIndividual,
 	"aggregated": loadAggregated,
 	"l2geo":      loadL2Geo,
+
+	"constant":    loadConstant,
+	"naive-bayes": loadCellClassifier,
+	"kl":          loadCellClassifier,
+	"quadtree":    loadQuadtree,
 }
 
 // Saved is what a method is loaded from.

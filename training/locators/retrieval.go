@@ -33,21 +33,6 @@ type RetrievalSettings struct {
 }
 
 func (s Settings) checkRetrieval() error {
-	for _, flag := range []struct {
-		name    string
-		set     bool
-		methods []string
-	}{
-		{"--retrieval", s.Retrieval != "", []string{"individual", "aggregated"}},
-		{"--vote", s.Vote != 0, []string{"individual", "l2geo"}},
-		{"--ranker", s.Ranker != "", []string{"l2geo"}},
-		{"--features", s.Features != "", []string{"l2geo"}},
-		{"--depth", s.Depth != 0, []string{"l2geo"}},
-	} {
-		if flag.set && !slices.Contains(flag.methods, s.method()) {
-			return usage.Errorf("%s has no effect on %s: it needs --method %s", flag.name, s.method(), strings.Join(flag.methods, " or "))
-		}
-	}
 	switch {
 	case s.Retrieval != "" && len(retrievalGrid(s.Retrieval)) == 0:
 		return usage.Errorf("--retrieval is %q: it must be dfr, best or one of %v", s.Retrieval, index.Formulas)

@@ -17,6 +17,9 @@ import (
 // DefaultMethod is the method that Settings name when they name none.
 const DefaultMethod = "places"
 
+// Answers are rounded to about the least radius, and beyond the greatest a straight line is no distance.
+const minRadiusKm, maxRadiusKm = 0.5, 2000
+
 // Settings shape training. A zero field takes its default.
 type Settings struct {
 	Method     string   `toml:"method" json:"method" placeholder:"NAME" help:"The method (default places)."`
@@ -27,7 +30,11 @@ type Settings struct {
 	Centres    []string `toml:"centres" json:"centres,omitempty" name:"centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a town's centre. Repeatable."`
 	NotCentres []string `toml:"not_centres" json:"not_centres,omitempty" name:"not-centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a real one. Repeatable."`
 	Seed       uint64   `toml:"seed" json:"seed,omitempty" placeholder:"N" help:"Seed for all that is drawn at random."`
+	RadiusKm   float64  `toml:"radius" json:"radius,omitempty" name:"radius" placeholder:"KM" help:"Confidence is the probability of lying this near (default 1; 161 for quadtree)."`
+
 	RetrievalSettings
+	CellSettings
+	QuadtreeSettings
 }
 
 // trainer is how one method is fitted.
@@ -46,6 +53,11 @@ var trainers = map[string]trainer{
 	"individual": {fitIndividual, 1, weighsCredibility},
 	"aggregated": {fitAggregated, 1, nil},
 	"l2geo":      {fitL2Geo, 1, l2geoNeedsAuthor},
+
+	"constant":    {fitConstant, 1, nil},
+	"naive-bayes": {fitNaiveBayes, 1, nil},
+	"kl":          {fitKL, 1, nil},
+	"quadtree":    {fitQuadtree, 161, nil},
 }
 
 // Methods returns the names of all methods.
@@ -59,12 +71,49 @@ func (s Settings) Check() error {
 	if s.Trees < 0 || s.MaxQueries < 0 {
 		return usage.Errorf("--trees and --max-queries cannot be negative")
 	}
+	if s.RadiusKm != 0 && !(s.RadiusKm >= minRadiusKm && s.RadiusKm <= maxRadiusKm) {
+		return usage.Errorf("--radius is %v: it must be from %v to %v km", s.RadiusKm, minRadiusKm, maxRadiusKm)
+	}
+	if err := cmp.Or(s.checkEffect(), s.CellSettings.check(), s.QuadtreeSettings.check()); err != nil {
+		return err
+	}
 	if _, err := s.zone(); err != nil {
 		return err
 	}
 	_, err := parsePoints(slices.Concat(s.Centres, s.NotCentres))
 	return cmp.Or(err, s.checkRetrieval())
 }
+
+// checkEffect refuses a flag that the method would ignore.
+func (s Settings) checkEffect() error {
+	for _, flag := range []struct {
+		name    string
+		set     bool
+		methods []string
+	}{
+		{"--retrieval", s.Retrieval != "", []string{"individual", "aggregated"}},
+		{"--vote", s.Vote != 0, []string{"individual", "l2geo"}},
+		{"--ranker", s.Ranker != "", []string{"l2geo"}},
+		{"--features", s.Features != "", []string{"l2geo"}},
+		{"--depth", s.Depth != 0, []string{"l2geo"}},
+		{"--kernel", s.KernelKm != 0, []string{"naive-bayes", "kl"}},
+		{"--smoothing", s.Smoothing != 0 && s.Classifier != "bayes", []string{"naive-bayes", "kl"}},
+		{"--bucket", s.Bucket != 0, []string{"quadtree"}},
+		{"--grid", s.Grid != "", []string{"quadtree"}},
+		{"--classifier", s.Classifier != "", []string{"quadtree"}},
+		{"--balanced", s.Balanced, []string{"quadtree"}},
+		{"--likeliest-leaf", s.LikeliestLeaf, []string{"quadtree"}},
+		{"merging words", s.thresholds() != nil, []string{"quadtree"}},
+	} {
+		if flag.set && !slices.Contains(flag.methods, s.method()) {
+			return usage.Errorf("%s has no effect on %s: it needs --method %s", flag.name, s.method(), strings.Join(flag.methods, " or "))
+		}
+	}
+	return nil
+}
+
+// Radius returns the distance in km within which an answer counts as right.
+func (s Settings) Radius() float64 { return cmp.Or(s.RadiusKm, trainers[s.method()].radiusKm) }
 
 func (s Settings) method() string { return cmp.Or(s.Method, DefaultMethod) }
 

@@ -2,6 +2,7 @@
 package locators
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -33,7 +34,7 @@ func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locat
 	if err := settings.Check(); err != nil {
 		return nil, Summary{}, err
 	}
-	settings.Method = settings.method()
+	settings.Method, settings.RadiusKm = settings.method(), settings.Radius()
 	history, rules, err := prepare(tweets, settings)
 	if err != nil {
 		return nil, Summary{}, err
@@ -55,24 +56,28 @@ func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locat
 	if err := ctx.Err(); err != nil {
 		return nil, Summary{}, err
 	}
-	return finish(model, history, rules, settings, heldBack)
+	return finish(ctx, model, history, rules, settings, heldBack)
 }
 
 // Reindex returns a trained model, tuned and calibrated as it is, over other tweets. Nothing of the old ones stays in its index.
-func Reindex(model *locator.Model, tweets []table.Tweet) (*locator.Model, Summary, error) {
-	var settings Settings
-	var summary Summary
-	if err := json.Unmarshal(model.Manifest.Settings, &settings); err != nil {
-		return nil, Summary{}, fmt.Errorf("the model's settings: %w", err)
-	}
-	if err := json.Unmarshal(model.Manifest.Metrics, &summary); err != nil {
-		return nil, Summary{}, fmt.Errorf("the model's metrics: %w", err)
+func Reindex(ctx context.Context, model *locator.Model, tweets []table.Tweet) (*locator.Model, Summary, error) {
+	settings, summary, err := describe(model)
+	if err != nil {
+		return nil, Summary{}, err
 	}
 	history, rules, err := prepare(tweets, settings)
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	return finish(model, history, rules, settings, summary.HeldBack)
+	return finish(ctx, model, history, rules, settings, summary.HeldBack)
+}
+
+// describe reads back how a sealed model was trained.
+func describe(model *locator.Model) (settings Settings, summary Summary, err error) {
+	if err := cmp.Or(json.Unmarshal(model.Manifest.Settings, &settings), json.Unmarshal(model.Manifest.Metrics, &summary)); err != nil {
+		return settings, summary, fmt.Errorf("the model's settings and metrics: %w", err)
+	}
+	return settings, summary, nil
 }
 
 func prepare(tweets []table.Tweet, settings Settings) (History, locator.Rules, error) {
@@ -80,21 +85,37 @@ func prepare(tweets []table.Tweet, settings Settings) (History, locator.Rules, e
 	if err != nil {
 		return History{}, locator.Rules{}, err
 	}
-	how := trainers[settings.method()]
-	rules := locator.Rules{
-		Timezone: settings.Timezone, NoAuthor: settings.NoAuthor || how.needsAuthor == nil || !how.needsAuthor(settings),
-		RadiusKm: how.radiusKm, BoxTrust: boxTrust(history.Tweets), Centres: history.Centres,
-	}
+	rules := rulesFor(history, settings)
 	if rules.NoAuthor {
-		for i := range history.Tweets {
-			history.Tweets[i].UserID = ""
-		}
+		forgetAuthors(history.Tweets)
 	}
 	return history, rules, nil
 }
 
-func finish(tuned *locator.Model, history History, rules locator.Rules, settings Settings, heldBack Verdict) (*locator.Model, Summary, error) {
-	method, err := tuned.Method.Reindexed(history.Tweets)
+func rulesFor(history History, settings Settings) locator.Rules {
+	how := trainers[settings.method()]
+	return locator.Rules{
+		Timezone: settings.Timezone, NoAuthor: settings.NoAuthor || how.needsAuthor == nil || !how.needsAuthor(settings),
+		RadiusKm: settings.Radius(), BoxTrust: boxTrust(history.Tweets), Centres: history.Centres,
+	}
+}
+
+func forgetAuthors(tweets []table.Tweet) []table.Tweet {
+	for i := range tweets {
+		tweets[i].UserID = ""
+	}
+	return tweets
+}
+
+func reindexed(ctx context.Context, tuned locator.Method, history []table.Tweet, settings Settings) (locator.Method, error) {
+	if quadtree, is := tuned.(*locator.Quadtree); is {
+		return refitQuadtree(ctx, quadtree, history, settings)
+	}
+	return tuned.(locator.Reindexer).Reindexed(history) // as all other methods are
+}
+
+func finish(ctx context.Context, tuned *locator.Model, history History, rules locator.Rules, settings Settings, heldBack Verdict) (*locator.Model, Summary, error) {
+	method, err := reindexed(ctx, tuned.Method, history.Tweets, settings)
 	if err != nil {
 		return nil, Summary{}, err
 	}
