@@ -40,7 +40,9 @@ type cli struct {
 	Export exportCommand `cmd:"" help:"Write a model as a bundle that LightGBM and leaves can serve."`
 
 	Evaluate struct {
-		// locator, ranker
+		Locator evaluateLocatorCommand `cmd:"" help:"Compare locators, rerun a paper's study, or judge a saved locator."`
+
+		// ranker
 
 		Classifier evaluateClassifierCommand `cmd:"" help:"Compare classifier methods, or judge a classifier."`
 		Links      evaluateLinksCommand      `cmd:"" help:"Measure how well incident tweets detect crashes, beside chance."`

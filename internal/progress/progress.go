@@ -33,6 +33,9 @@ func With(ctx context.Context, w io.Writer, terminal bool) (_ context.Context, s
 	return context.WithValue(ctx, displayKey{}, &display{lines: log.New(bars, "", 0), bars: bars}), bars.Shutdown
 }
 
+// Hidden returns a context that shows nothing, for the steps of a task that has its own bar.
+func Hidden(ctx context.Context) context.Context { return context.WithValue(ctx, displayKey{}, nil) }
+
 // Logf shows one line.
 func Logf(ctx context.Context, format string, args ...any) {
 	if shown, ok := ctx.Value(displayKey{}).(*display); ok {
