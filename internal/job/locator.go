@@ -83,7 +83,7 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 		return err
 	}
 	if len(newer) > 0 {
-		if model, summary, err = locators.Reindex(model, window); err != nil {
+		if model, summary, err = locators.Reindex(ctx, model, window); err != nil {
 			return untrainable{err}
 		}
 	}
