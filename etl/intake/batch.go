@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
+	"unsafe"
 )
 
 // ErrEncoding is the reason for setting aside a record that is not UTF-8.
@@ -31,7 +33,7 @@ type Notice struct {
 	UserID  string `json:"user_id,omitempty"`
 }
 
-// Batch is what one piece of a file holds. It is reused, but the strings in it stay valid.
+// Batch is what one piece of a file holds. It is reused, and so is the memory of Keep and KeepList.
 type Batch[T any] struct {
 	Rows      []T
 	Withdrawn []Notice
@@ -39,6 +41,8 @@ type Batch[T any] struct {
 	File      int // counts the files of a run, members of archives included, from 0
 	Piece     int // counts the pieces of a run
 
+	texts    []byte
+	lists    []string
 	problems []Problem
 	foreign  int64
 	torn     int64
@@ -50,6 +54,26 @@ func (b *Batch[T]) Add(row T) {
 	b.Rows = append(b.Rows, row)
 	b.Counts.Read++
 	b.Counts.Rows++
+}
+
+// Keep returns a copy of text that lasts as long as the batch.
+func (b *Batch[T]) Keep(text string) string {
+	if text == "" {
+		return ""
+	}
+	b.texts = append(b.texts, text...)
+	return unsafe.String(&b.texts[len(b.texts)-len(text)], len(text))
+}
+
+// KeepList is Keep for those of the texts that are valid UTF-8 and not empty.
+func (b *Batch[T]) KeepList(texts []string) []string {
+	start := len(b.lists)
+	for _, text := range texts {
+		if text != "" && utf8.ValidString(text) {
+			b.lists = append(b.lists, b.Keep(text))
+		}
+	}
+	return b.lists[start:len(b.lists):len(b.lists)]
 }
 
 // Withdraw takes a notice, and copies its strings.

@@ -45,7 +45,7 @@ func Run[T, Out any](ctx context.Context, r Reader[T], paths []string, prepare f
 	work := func(s step[T, Out]) (step[T, Out], error) {
 		if s.piece != nil {
 			s.batch = batches.Get().(*Batch[T])
-			*s.batch = Batch[T]{Rows: s.batch.Rows[:0], File: s.number, Piece: s.sequence}
+			*s.batch = Batch[T]{Rows: s.batch.Rows[:0], texts: s.batch.texts[:0], lists: s.batch.lists[:0], File: s.number, Piece: s.sequence}
 			s.piece(s.batch)
 			s.out = prepare(s.batch)
 		}

@@ -65,19 +65,19 @@ func (c *Chunk) Records() iter.Seq[Record] {
 func Chunks(r io.Reader, lists []string) iter.Seq2[*Chunk, error] {
 	return func(yield func(*Chunk, error) bool) {
 		chunk, line := chunkPool.Get().(*Chunk), 1
-		var cut func(c *Chunk, last bool) (used int, err error)
+		var layout cutter
 		for {
 			last, err := chunk.fill(r)
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			if cut == nil {
-				cut = chooseCut(view(chunk.data), last, lists)
+			if layout == nil {
+				layout = chooseCut(view(chunk.data), last, lists)
 			}
 			used := 0
-			if chunk.line = line; cut != nil {
-				if used, err = cut(chunk, last); err != nil {
+			if chunk.line = line; layout != nil {
+				if used, err = layout.cut(chunk, last); err != nil {
 					yield(nil, err)
 					return
 				}
@@ -114,11 +114,16 @@ func (c *Chunk) fill(r io.Reader) (last bool, err error) {
 	return false, err
 }
 
+// cutter lists the whole records of a chunk, and returns how many bytes it is done with.
+type cutter interface {
+	cut(c *Chunk, last bool) (used int, err error)
+}
+
 // chooseCut tells JSON lines from other layouts by the first lines. It returns nil if it needs to see more.
-func chooseCut(head string, last bool, lists []string) func(*Chunk, bool) (int, error) {
+func chooseCut(head string, last bool, lists []string) cutter {
 	const linesTried = 20
 	var parser Parser
-	document := (&splitter{lists: lists}).cut
+	document := &splitter{lists: lists}
 	if head = head[skipSpace(head, 0):]; opensArray(head) {
 		return document
 	}
@@ -130,7 +135,7 @@ func chooseCut(head string, last bool, lists []string) func(*Chunk, bool) (int, 
 	tried := 0
 	for line := range strings.Lines(head) {
 		if _, err := parser.Parse(line); err == nil && (line[0] == '{' || line[0] == '"' || tried == 0) {
-			return cutLines
+			return lineCutter{}
 		}
 		if tried++; tried == linesTried || strings.HasSuffix(strings.TrimSpace(line), "[") {
 			break
@@ -139,7 +144,9 @@ func chooseCut(head string, last bool, lists []string) func(*Chunk, bool) (int, 
 	return document
 }
 
-func cutLines(c *Chunk, last bool) (int, error) {
+type lineCutter struct{}
+
+func (lineCutter) cut(c *Chunk, last bool) (int, error) {
 	if c.lines = true; last {
 		return len(c.data), nil
 	}

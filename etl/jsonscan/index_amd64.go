@@ -26,6 +26,17 @@ var (
 	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2
 )
 
+// buildQuickly does the work of build for one valid object. It declines anything else, and a record with more values than any before.
+func (p *Parser) buildQuickly() bool {
+	text, nodes := p.text, p.nodes[:cap(p.nodes)]
+	if !hasAVX2 || len(nodes) < 2 || len(p.quotes) == 0 || len(p.quotes)%2 == 1 || text[0] != '{' || text[len(text)-1] != '}' {
+		return false
+	}
+	used := buildObject(unsafe.StringData(text), len(text), &p.quotes[0], &nodes[0].key, len(nodes))
+	nodes[0], p.nodes = node{next: uint32(used)}, nodes[:used]
+	return used > 0
+}
+
 func (m *marks) find(text string) {
 	switch {
 	case hasAVX512:

@@ -2,4 +2,6 @@
 
 package jsonscan
 
+func (p *Parser) buildQuickly() bool { return false }
+
 func (m *marks) find(text string) { m.findPortable(text) }

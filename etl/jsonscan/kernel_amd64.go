@@ -9,3 +9,6 @@ func scanAVX2(data *byte, blocks int, offset int, escaped int, quotes *uint32, s
 
 //go:noescape
 func scanAVX512(data *byte, blocks int, offset int, escaped int, quotes *uint32, suspects *uint32) (nQuotes int, nSuspects int, nextEscaped int)
+
+//go:noescape
+func buildObject(text *byte, size int, quotes *uint32, nodes *uint32, room int) (used int)

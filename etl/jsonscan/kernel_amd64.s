@@ -266,3 +266,371 @@ DATA positions<>+40(SB)/8, $0x2f2e2d2c2b2a2928
 DATA positions<>+48(SB)/8, $0x3736353433323130
 DATA positions<>+56(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL positions<>(SB), RODATA|NOPTR, $64
+
+// func buildObject(text *byte, size int, quotes *uint32, nodes *uint32, room int) (used int)
+// Requires: AVX, AVX2, BMI
+TEXT ·buildObject(SB), NOSPLIT, $0-48
+	MOVQ         text+0(FP), AX
+	MOVQ         size+8(FP), CX
+	MOVQ         quotes+16(FP), DX
+	MOVQ         nodes+24(FP), BX
+	MOVQ         room+32(FP), SI
+	MOVL         $0x00000050, DI
+	VMOVD        DI, X0
+	VPBROADCASTB X0, Y0
+	MOVL         $0x00000089, DI
+	VMOVD        DI, X1
+	VPBROADCASTB X1, Y1
+	IMUL3Q       $0x14, SI, SI
+	LEAQ         -20(BX)(SI*1), SI
+	LEAQ         20(BX), R8
+	MOVQ         $0x00000001, R9
+	XORQ         DI, DI
+	XORQ         R10, R10
+	XORQ         R11, R11
+	XORQ         R12, R12
+
+element:
+	MOVL $0x00000000, (R8)
+	MOVL $0x00000001, 4(R8)
+	JMP  value
+
+member:
+	CMPB (AX)(DI*1), $0x22
+	JNE  memberSpace
+	MOVQ (DX), R14
+	MOVQ R14, (R8)
+	MOVL 4(DX), DI
+	ADDQ $0x08, DX
+	INCQ DI
+
+colon:
+	CMPB (AX)(DI*1), $0x3a
+	JNE  colonSpace
+	INCQ DI
+
+value:
+	MOVBLZX (AX)(DI*1), R13
+	MOVL    DI, 8(R8)
+	CMPB    R13, $0x22
+	JNE     notString
+	MOVL    4(DX), DI
+	ADDQ    $0x08, DX
+	INCQ    DI
+	INCQ    R9
+	MOVL    DI, 12(R8)
+	MOVL    R9, 16(R8)
+	ADDQ    $0x14, R8
+	CMPQ    R8, SI
+	JA      fail
+	CMPB    (AX)(DI*1), $0x2c
+	JNE     after
+	INCQ    DI
+	CMPB    R12, $0x7d
+	JEQ     member
+	JMP     element
+
+notString:
+	CMPB R13, $0x39
+	JBE  number
+	CMPB R13, $0x6e
+	JNE  not_null
+	ADDQ $0x04, DI
+	CMPQ DI, CX
+	JAE  fail
+	CMPL -4(AX)(DI*1), $0x6c6c756e
+	JNE  fail
+	INCQ R9
+	MOVL DI, 12(R8)
+	MOVL R9, 16(R8)
+	ADDQ $0x14, R8
+	CMPQ R8, SI
+	JA   fail
+	CMPB (AX)(DI*1), $0x2c
+	JNE  after
+	INCQ DI
+	CMPB R12, $0x7d
+	JEQ  member
+	JMP  element
+
+not_null:
+	CMPB R13, $0x66
+	JNE  not_false
+	ADDQ $0x05, DI
+	CMPQ DI, CX
+	JAE  fail
+	CMPL -4(AX)(DI*1), $0x65736c61
+	JNE  fail
+	INCQ R9
+	MOVL DI, 12(R8)
+	MOVL R9, 16(R8)
+	ADDQ $0x14, R8
+	CMPQ R8, SI
+	JA   fail
+	CMPB (AX)(DI*1), $0x2c
+	JNE  after
+	INCQ DI
+	CMPB R12, $0x7d
+	JEQ  member
+	JMP  element
+
+not_false:
+	CMPB R13, $0x74
+	JNE  not_true
+	ADDQ $0x04, DI
+	CMPQ DI, CX
+	JAE  fail
+	CMPL -4(AX)(DI*1), $0x65757274
+	JNE  fail
+	INCQ R9
+	MOVL DI, 12(R8)
+	MOVL R9, 16(R8)
+	ADDQ $0x14, R8
+	CMPQ R8, SI
+	JA   fail
+	CMPB (AX)(DI*1), $0x2c
+	JNE  after
+	INCQ DI
+	CMPB R12, $0x7d
+	JEQ  member
+	JMP  element
+
+not_true:
+	JMP container
+
+number:
+	CMPB R13, $0x2d
+	JB   valueSpace
+	JNE  unsigned
+	INCQ DI
+
+unsigned:
+	MOVQ    DI, R14
+	MOVBLZX (AX)(DI*1), R13
+	SUBL    $0x30, R13
+	CMPL    R13, $0x09
+	JA      fail
+
+whole:
+	LEAQ      32(DI), R13
+	CMPQ      R13, CX
+	JA        wholeSlowly
+	VMOVDQU   (AX)(DI*1), Y2
+	VPADDB    Y0, Y2, Y2
+	VPCMPGTB  Y1, Y2, Y2
+	VPMOVMSKB Y2, R13
+	TZCNTL    R13, R13
+	LEAQ      (DI)(R13*1), DI
+	JCS       whole
+	JMP       wholeEnd
+
+wholeNext:
+	INCQ DI
+
+wholeSlowly:
+	MOVBLZX (AX)(DI*1), R13
+	SUBL    $0x30, R13
+	CMPL    R13, $0x09
+	JBE     wholeNext
+
+wholeEnd:
+	XORL    R13, R13
+	CMPB    (AX)(R14*1), $0x30
+	SETEQ   R13
+	NOTQ    R14
+	ADDQ    DI, R14
+	IMULQ   R13, R14
+	TESTQ   R14, R14
+	JNZ     fail
+	CMPB    (AX)(DI*1), $0x2e
+	JNE     numberEnd
+	INCQ    DI
+	MOVBLZX (AX)(DI*1), R13
+	SUBL    $0x30, R13
+	CMPL    R13, $0x09
+	JA      fail
+
+fraction:
+	LEAQ      32(DI), R13
+	CMPQ      R13, CX
+	JA        fractionSlowly
+	VMOVDQU   (AX)(DI*1), Y2
+	VPADDB    Y0, Y2, Y2
+	VPCMPGTB  Y1, Y2, Y2
+	VPMOVMSKB Y2, R13
+	TZCNTL    R13, R13
+	LEAQ      (DI)(R13*1), DI
+	JCS       fraction
+	JMP       fractionEnd
+
+fractionNext:
+	INCQ DI
+
+fractionSlowly:
+	MOVBLZX (AX)(DI*1), R13
+	SUBL    $0x30, R13
+	CMPL    R13, $0x09
+	JBE     fractionNext
+
+fractionEnd:
+numberEnd:
+	INCQ R9
+	MOVL DI, 12(R8)
+	MOVL R9, 16(R8)
+	ADDQ $0x14, R8
+	CMPQ R8, SI
+	JA   fail
+	CMPB (AX)(DI*1), $0x2c
+	JNE  after
+	INCQ DI
+	CMPB R12, $0x7d
+	JEQ  member
+	JMP  element
+
+container:
+	LEAL 2(R13), R12
+	ORB  $0x20, R13
+	CMPB R13, $0x7b
+	JNE  fail
+	INCQ R11
+	CMPQ R11, $0x000000c8
+	JA   fail
+	MOVL R10, 16(R8)
+	MOVQ R9, R10
+	INCQ R9
+	ADDQ $0x14, R8
+	CMPQ R8, SI
+	JA   fail
+	INCQ DI
+
+first:
+	CMPB (AX)(DI*1), R12
+	JEQ  close
+	CMPB (AX)(DI*1), $0x20
+	JBE  firstSpace
+	CMPB R12, $0x7d
+	JEQ  member
+	JMP  element
+
+after:
+	CMPB (AX)(DI*1), $0x2c
+	JNE  notComma
+	INCQ DI
+	CMPB R12, $0x7d
+	JEQ  member
+	JMP  element
+
+notComma:
+	CMPB (AX)(DI*1), R12
+	JNE  afterSpace
+
+close:
+	INCQ    DI
+	LEAQ    (R10)(R10*4), R14
+	LEAQ    (BX)(R14*4), R14
+	MOVL    16(R14), R10
+	MOVL    DI, 12(R14)
+	MOVL    R9, 16(R14)
+	DECQ    R11
+	JZ      closed
+	CMPQ    DI, CX
+	JAE     fail
+	LEAQ    (R10)(R10*4), R14
+	LEAQ    (BX)(R14*4), R14
+	MOVL    8(R14), R14
+	MOVBLZX (AX)(R14*1), R12
+	ADDL    $0x02, R12
+	CMPB    (AX)(DI*1), $0x2c
+	JNE     notComma
+	INCQ    DI
+	CMPB    R12, $0x7d
+	JEQ     member
+	JMP     element
+
+closed:
+	CMPQ DI, CX
+	JEQ  done
+	JMP  fail
+
+memberSpace:
+	CMPB (AX)(DI*1), $0x20
+	JEQ  memberSkip
+	CMPB (AX)(DI*1), $0x0a
+	JEQ  memberSkip
+	CMPB (AX)(DI*1), $0x0d
+	JEQ  memberSkip
+	CMPB (AX)(DI*1), $0x09
+	JEQ  memberSkip
+	JMP  fail
+
+memberSkip:
+	INCQ DI
+	JMP  member
+
+colonSpace:
+	CMPB (AX)(DI*1), $0x20
+	JEQ  colonSkip
+	CMPB (AX)(DI*1), $0x0a
+	JEQ  colonSkip
+	CMPB (AX)(DI*1), $0x0d
+	JEQ  colonSkip
+	CMPB (AX)(DI*1), $0x09
+	JEQ  colonSkip
+	JMP  fail
+
+colonSkip:
+	INCQ DI
+	JMP  colon
+
+valueSpace:
+	CMPB (AX)(DI*1), $0x20
+	JEQ  valueSkip
+	CMPB (AX)(DI*1), $0x0a
+	JEQ  valueSkip
+	CMPB (AX)(DI*1), $0x0d
+	JEQ  valueSkip
+	CMPB (AX)(DI*1), $0x09
+	JEQ  valueSkip
+	JMP  fail
+
+valueSkip:
+	INCQ DI
+	JMP  value
+
+afterSpace:
+	CMPB (AX)(DI*1), $0x20
+	JEQ  afterSkip
+	CMPB (AX)(DI*1), $0x0a
+	JEQ  afterSkip
+	CMPB (AX)(DI*1), $0x0d
+	JEQ  afterSkip
+	CMPB (AX)(DI*1), $0x09
+	JEQ  afterSkip
+	JMP  fail
+
+afterSkip:
+	INCQ DI
+	JMP  after
+
+firstSpace:
+	CMPB (AX)(DI*1), $0x20
+	JEQ  firstSkip
+	CMPB (AX)(DI*1), $0x0a
+	JEQ  firstSkip
+	CMPB (AX)(DI*1), $0x0d
+	JEQ  firstSkip
+	CMPB (AX)(DI*1), $0x09
+	JEQ  firstSkip
+	JMP  fail
+
+firstSkip:
+	INCQ DI
+	JMP  first
+
+fail:
+	XORQ R9, R9
+
+done:
+	MOVQ R9, used+40(FP)
+	VZEROUPPER
+	RET

@@ -20,7 +20,7 @@ var (
 
 // node is where one value lies in the text. Nodes are in the text's order.
 type node struct {
-	key, keyEnd uint32 // inside the quotes; equal in an array
+	key, keyEnd uint32 // the offsets of the quotes; 0 and 1 in an array
 	start, end  uint32
 	next        uint32 // the first node after this value's own; while a container is open, its parent
 }
@@ -39,7 +39,10 @@ type Parser struct {
 func (p *Parser) Parse(text string) (Value, error) {
 	p.text, p.unescaped = text, p.unescaped[:0]
 	p.find(text)
-	at := p.build()
+	at := -1
+	if !p.buildQuickly() {
+		at = p.build()
+	}
 	if at < 0 {
 		at = p.checkSuspects(text)
 	}
@@ -59,10 +62,11 @@ const tooDeep = 1<<31 - 1
 // build checks the grammar and fills p.nodes. It returns the offset of a fault, tooDeep, or -1.
 // It is one function of jumps so that its state stays in registers.
 func (p *Parser) build() int {
-	text, quotes, nodes := p.text, p.quotes, append(p.nodes[:0], node{})
+	p.nodes = append(p.nodes[:0], node{})
+	text, quotes, nodes := p.text, p.quotes, p.nodes
 	var (
 		i, quote, depth int
-		key, keyEnd     uint32
+		key, keyEnd     uint32 = 0, 1
 		open            uint32 // the innermost open container, 0 at the top
 		closer          byte   // what ends it
 	)
@@ -116,7 +120,7 @@ after:
 		if text[i] != '{' {
 			return i
 		}
-		keyEnd = key
+		key, keyEnd = 0, 1
 		goto value
 	}
 	if uint(i) >= uint(len(text)) {
@@ -141,7 +145,7 @@ after:
 
 item:
 	if closer == ']' {
-		keyEnd = key
+		key, keyEnd = 0, 1
 		goto value
 	}
 	if uint(i) >= uint(len(text)) || text[i] != '"' {
@@ -152,7 +156,7 @@ item:
 	if quote += 2; quote > len(quotes) {
 		return len(text)
 	}
-	key, keyEnd = uint32(i+1), quotes[quote-1]
+	key, keyEnd = uint32(i), quotes[quote-1]
 	if i = int(keyEnd) + 1; i >= len(text) || text[i] != ':' {
 		if i = skipSpace(text, i); i == len(text) || text[i] != ':' {
 			return i

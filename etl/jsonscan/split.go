@@ -9,7 +9,7 @@ import (
 
 var (
 	// assignment is how an account archive makes a script of an array.
-	assignment = regexp.MustCompile(`^(?:var )?([\w.]{1,100})\s*=\s*\[`)
+	assignment = regexp.MustCompile(`^(?:var )?([\w.]+)\s*=\s*\[`)
 	arrayStart = regexp.MustCompile(`^\[\s*(?:[\[\]{"]|$)`)
 	objectLine = regexp.MustCompile(`(?m)^(?:\{\s*"|"\{\\")`)
 )
@@ -40,7 +40,6 @@ type splitter struct {
 	wrapped bool // and whether an object is open around those
 }
 
-// cut lists the whole records of a chunk and returns how many bytes it is done with.
 func (s *splitter) cut(c *Chunk, last bool) (int, error) {
 	text, i, line, counted := view(c.data), 0, c.line, 0
 	if !s.started {

@@ -67,7 +67,7 @@ func (v Value) Items() iter.Seq[Value] {
 // RawKey returns a member's key as it is written, escapes included.
 func (v Value) RawKey() string {
 	n := &v.parser.nodes[v.node]
-	return v.parser.text[n.key:n.keyEnd]
+	return v.parser.text[n.key+1 : n.keyEnd]
 }
 
 // Key returns a member's key.
@@ -135,7 +135,8 @@ func (p *Parser) unescape(text string) string {
 		out = utf8.AppendRune(out, r)
 	}
 	start := len(p.unescaped)
-	p.unescaped = append(out, text...)
+	out = append(out, text...)
+	p.unescaped = out
 	return view(p.unescaped[start:])
 }
 

@@ -12,12 +12,12 @@ import (
 	"os"
 	"strings"
 
-	"github.com/cosnicolaou/pbzip2"
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tweetloc/tweetloc/etl/gunzip"
 )
 
 const (
@@ -115,11 +115,7 @@ func (w Walker) unpack(ctx context.Context, l layer) error {
 	starts := func(magic string) bool { return strings.HasPrefix(head, magic) }
 	switch {
 	case starts("\x1f\x8b"):
-		inflated, err := gzip.NewReader(buffered)
-		if err != nil {
-			return err
-		}
-		return w.open(ctx, l.unpacked(inflated))
+		return w.open(ctx, l.unpacked(gunzip.NewReader(buffered)))
 	case starts("\x28\xb5\x2f\xfd"), starts("\x50\x2a\x4d\x18"): // pzstd starts with a frame to skip
 		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
@@ -128,7 +124,12 @@ func (w Walker) unpack(ctx context.Context, l layer) error {
 		defer decoder.Close()
 		return w.open(ctx, l.unpacked(decoder))
 	case starts("BZh") && len(head) > 10 && (head[4:10] == "1AY&SY" || head[4:10] == "\x17rE8P\x90"):
-		return w.open(ctx, l.unpacked(pbzip2.NewReader(ctx, buffered)))
+		content := unbzip2(ctx, buffered)
+		defer content.Close()
+		if err = w.open(ctx, l.unpacked(content)); err == nil {
+			_, err = io.Copy(io.Discard, content) // or it would go on reading an archive that has moved on
+		}
+		return err
 	case starts("PK\x03\x04"), starts("PK\x05\x06"):
 		return l.withData(func(data *io.SectionReader) error { return w.zip(ctx, l, data) })
 	case starts("PAR1\x15"):

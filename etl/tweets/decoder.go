@@ -33,7 +33,7 @@ type decoder struct {
 }
 
 func newDecoder(options intake.Options) *decoder {
-	d := &decoder{maker: maker{zone: options.Zone, calendar: intake.Calendar{Order: options.Order}}, chosen: map[int][]string{}}
+	d := &decoder{maker: maker{borrowed: true, zone: options.Zone, calendar: intake.Calendar{Order: options.Order}}, chosen: map[int][]string{}}
 	for i, role := range roles {
 		if name, chosen := options.Columns[role.Name]; chosen {
 			d.chosen[i] = strings.Split(name, ".")

@@ -25,7 +25,7 @@ type draft struct {
 	boxByAxis          bool // the box is four longitudes, then four latitudes
 }
 
-// maker makes tweets of drafts. It copies what it keeps, since a draft's memory may be reused.
+// maker makes tweets of drafts.
 type maker struct {
 	zone        *time.Location
 	calendar    intake.Calendar
@@ -33,9 +33,8 @@ type maker struct {
 	utcColumn   bool
 	unescaped   bool
 
-	copies strings.Builder
-	lists  []string
-	found  []string
+	borrowed bool // the drafts' memory is reused
+	found    []string
 }
 
 func (m *maker) add(d *draft, b *batch) error {
@@ -55,14 +54,16 @@ func (m *maker) add(d *draft, b *batch) error {
 		if !utf8.ValidString(*field) {
 			return intake.ErrEncoding
 		}
-		*field = m.copy(*field)
+		if m.borrowed {
+			*field = b.Keep(*field)
+		}
 	}
 	var err error
 	if t.CreatedAt, err = m.time(v[created], v[clock], t.ID, &b.Counts); err != nil {
 		return err
 	}
 	t.Point = d.point(&b.Counts)
-	t.Hashtags, t.Mentions = m.entities(d, d.hashtags, hashtags, '#', t.Text), m.entities(d, d.mentions, mentions, '@', t.Text)
+	t.Hashtags, t.Mentions = m.entities(d, b, d.hashtags, hashtags, '#', t.Text), m.entities(d, b, d.mentions, mentions, '@', t.Text)
 	if t.ID == "" {
 		t.ID = intake.DeriveID(t.Text, t.UserID, strconv.FormatInt(t.CreatedAt.Unix(), 10), fmt.Sprintf("%.5f", t.Point))
 		b.Counts.DerivedIDs++
@@ -71,20 +72,8 @@ func (m *maker) add(d *draft, b *batch) error {
 	return nil
 }
 
-// copy takes its memory from a slab, to spare an allocation for each string.
-func (m *maker) copy(text string) string {
-	const slabBytes = 32 << 10
-	if m.copies.Cap()-m.copies.Len() < len(text) {
-		m.copies = strings.Builder{}
-		m.copies.Grow(max(slabBytes, len(text)))
-	}
-	m.copies.WriteString(text)
-	return m.copies.String()[m.copies.Len()-len(text):]
-}
-
 // entities returns the hashtags or mentions that the dump lists, or else those in the text.
-func (m *maker) entities(d *draft, listed []string, role int, sign byte, text string) []string {
-	const slabStrings = 1024
+func (m *maker) entities(d *draft, b *batch, listed []string, role int, sign byte, text string) []string {
 	if column := d.values[role]; !d.listed {
 		if column == "" || strings.Contains(column, "{") {
 			m.found = appendTagged(m.found[:0], text, sign)
@@ -93,19 +82,7 @@ func (m *maker) entities(d *draft, listed []string, role int, sign byte, text st
 		}
 		listed = m.found
 	}
-	if len(listed) == 0 {
-		return nil
-	}
-	if cap(m.lists)-len(m.lists) < len(listed) {
-		m.lists = make([]string, 0, max(slabStrings, len(listed)))
-	}
-	start := len(m.lists)
-	for _, name := range listed {
-		if name != "" && utf8.ValidString(name) {
-			m.lists = append(m.lists, m.copy(name))
-		}
-	}
-	return m.lists[start:len(m.lists):len(m.lists)]
+	return b.KeepList(listed)
 }
 
 // exactID also drops GNIP's prefixes, and the "x" with which rtweet keeps spreadsheets from rounding.

@@ -22,6 +22,7 @@ func main() {
 	ConstraintExpr("!purego")
 	kernel("scanAVX2", newAVX2)
 	kernel("scanAVX512", newAVX512)
+	buildObject()
 	Generate()
 }
 
@@ -102,13 +103,17 @@ const lastControl = ' ' - 1
 func broadcasts(vector func() reg.VecVirtual) map[byte]reg.VecVirtual {
 	filled := map[byte]reg.VecVirtual{}
 	for _, c := range []byte{'\\', '"', '/', lastControl} {
-		scalar := GP32()
-		filled[c] = vector()
-		MOVL(U32(c), scalar)
-		VMOVD(scalar, filled[c].AsX())
-		VPBROADCASTB(filled[c].AsX(), filled[c])
+		filled[c] = broadcast(c, vector())
 	}
 	return filled
+}
+
+func broadcast(c byte, vector reg.VecVirtual) reg.VecVirtual {
+	scalar := GP32()
+	MOVL(U32(c), scalar)
+	VMOVD(scalar, vector.AsX())
+	VPBROADCASTB(vector.AsX(), vector)
+	return vector
 }
 
 type avx2 struct {
