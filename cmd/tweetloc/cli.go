@@ -42,9 +42,8 @@ type cli struct {
 	Evaluate struct {
 		Locator evaluateLocatorCommand `cmd:"" help:"Compare locators, rerun a paper's study, or judge a saved locator."`
 
-		// ranker
-
 		Classifier evaluateClassifierCommand `cmd:"" help:"Compare classifier methods, or judge a classifier."`
 		Links      evaluateLinksCommand      `cmd:"" help:"Measure how well incident tweets detect crashes, beside chance."`
+		Ranker     evaluateRankerCommand     `cmd:"" help:"Compare rankers on a ranking file, or judge a saved one."`
 	} `cmd:"" help:"Compare methods, or judge a model."`
 }

@@ -34,21 +34,23 @@ func (c *trainRankerCommand) Run(ctx context.Context, out *output) error {
 	}
 	var validation *boost.Data
 	if c.Validation != "" {
-		if validation, err = readRanking(ctx, c.Validation, data.Names...); err != nil {
+		queries, err := readRanking(ctx, c.Validation, data.Names...)
+		if err != nil {
 			return err
 		}
+		validation = &queries.Data
 	}
-	summary, err := rankers.TrainModel(ctx, *data, validation, c.Settings, c.Out)
+	summary, err := rankers.TrainModel(ctx, data.Data, validation, c.Settings, c.Out)
 	if err != nil {
 		return fmt.Errorf("training on %s: %w", c.Data, err)
 	}
 	return out.Print(summary)
 }
 
-func readRanking(ctx context.Context, path string, features ...string) (*boost.Data, error) {
+func readRanking(ctx context.Context, path string, features ...string) (*rankers.Queries, error) {
 	set, err := ranking.Read(ctx, path, features...)
 	if err != nil {
 		return nil, err
 	}
-	return &boost.Data{Names: set.Names, Columns: set.Columns, Labels: set.Labels, Groups: set.Groups}, nil
+	return &rankers.Queries{Data: boost.Data{Names: set.Names, Columns: set.Columns, Labels: set.Labels, Groups: set.Groups}, IDs: set.IDs}, nil
 }

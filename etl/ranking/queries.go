@@ -40,7 +40,10 @@ func (q *queryNumbers) add(id string, rows int) {
 
 // gather sets the groups, and brings together the rows of any query that lie apart.
 func (q *queryNumbers) gather(set *Set) {
-	set.Groups = make([]int, len(q.numbers))
+	set.Groups, set.IDs = make([]int, len(q.numbers)), make([]string, len(q.numbers))
+	for id, number := range q.numbers {
+		set.IDs[number] = id
+	}
 	for _, run := range q.runs {
 		set.Groups[run.query] += run.rows
 	}

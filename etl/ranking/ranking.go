@@ -19,7 +19,8 @@ type Set struct {
 	Names   []string
 	Columns [][]float32 // one for each name; NaN is missing
 	Labels  []float32
-	Groups  []int // the number of rows of each query, in order of first appearance
+	Groups  []int    // the number of rows of each query, in order of first appearance
+	IDs     []string // of each query
 }
 
 // Read reads all the rows at path. Given feature names, it returns those, in that order.

@@ -95,7 +95,7 @@ func (m *Model) Seal(description manifest.Description) error {
 	files, features, err := m.Method.Files()
 	list := fileList{files, err}
 	list.json(rulesFile, false, m.Rules)
-	list.json(calibrationFile, true, m.Calibration)
+	list.json(calibrationFile, slices.ContainsFunc(files, func(file manifest.File) bool { return file.Export }), m.Calibration)
 	lat, lon, _ := table.PointColumns(len(m.cells), func(i int) geo.Point { return m.cells[i] })
 	list.table(areaFile, table.NewRecord(lat, lon))
 	if list.err != nil {

@@ -54,8 +54,11 @@ func Open(path, scorer string) (*Ranker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("there is no model (--model): %w", err)
 	}
-	if text := filepath.Join(path, manifest.EnsembleName); info.IsDir() && durable.Exists(text) && !durable.Exists(filepath.Join(path, manifest.FileName)) {
-		path = text
+	holds := func(name string) bool { return info.IsDir() && durable.Exists(filepath.Join(path, name)) }
+	if !holds(manifest.FileName) && holds(manifest.EnsembleName) {
+		path = filepath.Join(path, manifest.EnsembleName)
+	} else if !holds(manifest.FileName) && holds(WeightsName) {
+		path = filepath.Join(path, WeightsName)
 	} else if info.IsDir() {
 		model, err := manifest.Open(path, "")
 		if err != nil {
@@ -68,12 +71,19 @@ func Open(path, scorer string) (*Ranker, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := parse(text, scorer)
+	read := parse
+	if filepath.Base(path) == WeightsName {
+		read = parseNetwork
+	}
+	r, err := read(text, scorer)
 	return r, inFile(path, err)
 }
 
 // Load returns the ranker that a model holds: a ranker's own, or the one within a locator.
 func Load(model *manifest.Model, scorer string) (*Ranker, error) {
+	if weights, err := model.File(WeightsName); err == nil {
+		return parseNetwork(weights, scorer)
+	}
 	text, err := model.File(manifest.EnsembleName)
 	if err != nil {
 		return nil, fmt.Errorf("the method %s does not score rows of features: %w", model.Method, err)

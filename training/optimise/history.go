@@ -26,7 +26,7 @@ func (h *history) descend(direction, gradient []float32) (slope float64) {
 	pass := func(with []float32, update func(piece []float32, from, to int)) float64 {
 		return Sum(len(direction), pieceSize, func(from, to int) float64 {
 			update(direction[from:to], from, to)
-			return dot(direction[from:to], with[from:to])
+			return Dot(direction[from:to], with[from:to])
 		})
 	}
 	update := func(piece []float32, from, to int) {
@@ -70,7 +70,7 @@ func (h *history) precondition(piece []float32, from int, scale float32) {
 func (h *history) squaredLength(gradient []float32) float64 {
 	return Sum(len(gradient), pieceSize, func(from, to int) (sum float64) {
 		if h.curvature == nil {
-			return dot(gradient[from:to], gradient[from:to])
+			return Dot(gradient[from:to], gradient[from:to])
 		}
 		for i, curvature := range h.curvature[from:to] {
 			sum += float64(gradient[from+i] * gradient[from+i] / curvature)
@@ -98,7 +98,7 @@ func (h *history) remember(s step, parameters, gradient []float32) {
 		move, change := s.move[from:to], s.change[from:to]
 		subtractFrom(move, parameters[from:to])
 		subtractFrom(change, gradient[from:to])
-		return dot(move, change)
+		return Dot(move, change)
 	})
 	if !(s.product > 0) { // the loss is not convex here, and the step would turn the next one uphill
 		h.unused, h.scale = s, 2*h.scale

@@ -61,8 +61,8 @@ func subtractFrom(old, current []float32) {
 	}
 }
 
-// dot is not gonum's, which adds in an order that depends on where in memory the vectors lie.
-func dot(a, b []float32) float64 {
+// Dot returns the dot product of a with the start of b. It is not gonum's, which adds in an order that depends on where in memory the vectors lie.
+func Dot(a, b []float32) float64 {
 	var s0, s1, s2, s3 float32
 	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
 		s0, s1, s2, s3 = s0+a[0]*b[0], s1+a[1]*b[1], s2+a[2]*b[2], s3+a[3]*b[3]

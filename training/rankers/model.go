@@ -61,29 +61,11 @@ func (s Summary) String() string {
 // TrainModel trains a ranker and saves it in the folder out. Given neither validation data nor a number of
 // trees, it finds that number, and its NDCG, on the last fifth of the queries, then trains again on all.
 func TrainModel(ctx context.Context, data boost.Data, validation *boost.Data, settings Settings, out string) (Summary, error) {
-	if err := data.Check(boost.LambdaMART); err != nil {
-		return Summary{}, err
-	}
-	summary := Summary{Method: settings.method(), Rows: len(data.Labels), Queries: len(data.Groups), Features: len(data.Names), JudgedOn: "training"}
-	learnt, judged := data, &data
-	if validation != nil {
-		judged, summary.JudgedOn = validation, "validation"
-	} else if early, late := holdBack(data); settings.Trees == 0 && len(late.Groups) >= leastHeldBack && early.HasOrder() && late.HasOrder() {
-		learnt, validation, judged, summary.JudgedOn = early, &late, &late, "held-back"
-	}
-	trained, err := Train(ctx, learnt, validation, settings)
+	trained, summary, err := trainAndJudge(ctx, data, validation, settings)
 	if err != nil {
 		return Summary{}, err
 	}
-	scores := trained.ScoreAll(judged.Columns, len(judged.Labels))
-	summary.NDCG, summary.JudgedQueries = metrics.NDCG(scores, judged.Labels, judged.Groups, reportedDepth)
-	settings.Method, settings.Trees = summary.Method, trained.Trees
-	if len(learnt.Labels) < len(data.Labels) && trained.Trees > 0 {
-		if trained, err = Train(ctx, data, nil, settings); err != nil {
-			return Summary{}, err
-		}
-	}
-	summary.Trees, summary.Importance = trained.Trees, importanceOf(trained)
+	settings.Method, settings.Trees = summary.Method, cmp.Or(trained.Trees, settings.Trees)
 	model, err := manifest.New(manifest.Description{
 		Kind: manifest.Ranker, Method: summary.Method, Settings: settings, Features: data.Names, Metrics: summary, Fingerprint: fingerprint(data),
 	}, trained.File)
@@ -94,14 +76,36 @@ func TrainModel(ctx context.Context, data boost.Data, validation *boost.Data, se
 	return summary, model.Save(out)
 }
 
-func holdBack(data boost.Data) (early, late boost.Data) {
-	queries, rows := len(data.Groups)-int(heldBackShare*float64(len(data.Groups))), 0
-	for _, size := range data.Groups[:queries] {
-		rows += size
+func trainAndJudge(ctx context.Context, data boost.Data, validation *boost.Data, settings Settings) (*ranker.Ranker, Summary, error) {
+	if err := data.Check(boost.LambdaMART); err != nil {
+		return nil, Summary{}, err
 	}
-	early, late = data.Slice(0, rows), data.Slice(rows, len(data.Labels))
-	early.Groups, late.Groups = data.Groups[:queries], data.Groups[queries:]
-	return early, late
+	summary := Summary{Method: settings.method(), Rows: len(data.Labels), Queries: len(data.Groups), Features: len(data.Names), JudgedOn: "training"}
+	learnt, judged := data, &data
+	if validation != nil {
+		judged, summary.JudgedOn = validation, "validation"
+	} else if early, late := holdBack(data); settings.Trees == 0 && len(late.Groups) >= leastHeldBack && early.HasOrder() && late.HasOrder() {
+		learnt, validation, judged, summary.JudgedOn = early, &late, &late, "held-back"
+	}
+	trained, err := Train(ctx, learnt, validation, settings)
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	scores := trained.ScoreAll(judged.Columns, len(judged.Labels))
+	summary.NDCG, summary.JudgedQueries = metrics.NDCG(scores, judged.Labels, judged.Groups, reportedDepth)
+	settings.Trees = trained.Trees
+	if len(learnt.Labels) < len(data.Labels) && trained.Trees > 0 {
+		if trained, err = Train(ctx, data, nil, settings); err != nil {
+			return nil, Summary{}, err
+		}
+	}
+	summary.Trees, summary.Importance = trained.Trees, importanceOf(trained)
+	return trained, summary, nil
+}
+
+func holdBack(data boost.Data) (early, late boost.Data) {
+	cut := len(data.Groups) - int(heldBackShare*float64(len(data.Groups)))
+	return queryRange(data, 0, cut), queryRange(data, cut, len(data.Groups))
 }
 
 func importanceOf(r *ranker.Ranker) map[string]float64 {

@@ -16,12 +16,12 @@ import (
 
 // Settings shape a ranker. A zero field takes the method's default.
 type Settings struct {
-	Method          string  `toml:"method" json:"method" placeholder:"NAME" help:"lambdamart (default), mart or random-forest."`
-	Trees           int     `toml:"trees" json:"trees,omitempty" placeholder:"N" help:"Number of trees (default: as many as help on held-back queries; 100 for a forest)."`
+	Method          string  `toml:"method" json:"method" placeholder:"NAME" help:"lambdamart (default), mart, random-forest, ranknet, listnet or adarank."`
+	Trees           int     `toml:"trees" json:"trees,omitempty" placeholder:"N" help:"Number of trees, or of steps for a method without trees (default: as many as help on held-back queries; 100 for a forest)."`
 	Leaves          int     `toml:"leaves" json:"leaves,omitempty" placeholder:"N" help:"Most leaves of a tree (default 31; 255 for a forest)."`
 	LearningRate    float64 `toml:"learning_rate" json:"learning_rate,omitempty" placeholder:"R" help:"Weight of each boosted tree (default 0.1)."`
 	MinLeafRows     int     `toml:"min_leaf_rows" json:"min_leaf_rows,omitempty" placeholder:"N" help:"Least rows in a leaf (default 20)."`
-	L2              float64 `toml:"l2" json:"l2,omitempty" name:"l2" placeholder:"X" help:"Penalty on leaf values (default 0)."`
+	L2              float64 `toml:"l2" json:"l2,omitempty" name:"l2" placeholder:"X" help:"Penalty on leaf values, or on the weights of ranknet and listnet (default 0)."`
 	RowFraction     float64 `toml:"row_fraction" json:"row_fraction,omitempty" placeholder:"F" help:"Share of the rows drawn for each tree (default 1; 0.63 for a forest)."`
 	FeatureFraction float64 `toml:"feature_fraction" json:"feature_fraction,omitempty" placeholder:"F" help:"Share of the features drawn for each split (default 1; 0.3 for a forest)."`
 	Depth           int     `toml:"depth" json:"depth,omitempty" placeholder:"K" help:"Optimise NDCG down to this rank (default 30)."`
@@ -37,12 +37,17 @@ var methods = map[string]method{
 	defaultMethod:   lambdaMART,
 	"mart":          mart,
 	"random-forest": randomForest,
+	"ranknet":       rankNet,
+	"listnet":       listNet,
+	"adarank":       adaRank,
 }
 
 // Methods lists the names that Settings.Method takes.
 func Methods() []string { return slices.Sorted(maps.Keys(methods)) }
 
 func (s Settings) method() string { return cmp.Or(s.Method, defaultMethod) }
+
+func (s Settings) depth() int { return cmp.Or(s.Depth, 30) }
 
 // Check returns a usage error for an unknown method or an impossible setting.
 func (s Settings) Check() error {
@@ -55,7 +60,7 @@ func (s Settings) Check() error {
 func (s Settings) engine(objective boost.Objective) boost.Settings {
 	return boost.Settings{
 		Objective: objective, Trees: s.Trees, Leaves: s.Leaves, LearningRate: s.LearningRate, MinLeafRows: s.MinLeafRows,
-		L2: s.L2, RowFraction: s.RowFraction, FeatureFraction: s.FeatureFraction, Depth: s.Depth, Seed: s.Seed,
+		L2: s.L2, RowFraction: s.RowFraction, FeatureFraction: s.FeatureFraction, Depth: s.depth(), Seed: s.Seed,
 	}
 }
 

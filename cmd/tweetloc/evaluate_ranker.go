@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/tweetloc/tweetloc/models/ranker"
+	"github.com/tweetloc/tweetloc/training/rankers"
+	"github.com/tweetloc/tweetloc/training/results"
+)
+
+type evaluateRankerCommand struct {
+	Data  string `required:"" placeholder:"FILE" help:"LETOR text, or Parquet with query_id, label and numeric features."`
+	Test  string `xor:"split" placeholder:"FILE" help:"Queries to judge by (default: the last fifth of --data)."`
+	Model string `xor:"split,methods" placeholder:"MODEL" help:"Train nothing, and judge this model, bundle or LightGBM text on all of --data."`
+	Out   string `placeholder:"DIR" help:"Also write the figures, and those of each query, here as JSON and Parquet."`
+	rankers.Comparison
+}
+
+func (*evaluateRankerCommand) Help() string {
+	return `Examples:
+
+  tweetloc evaluate ranker --data pairs.parquet --methods lambdamart,ranknet
+  tweetloc evaluate ranker --data fresh.parquet --model ranker`
+}
+
+func (c *evaluateRankerCommand) Run(ctx context.Context, out *output) error {
+	folder := results.Folder{Dir: c.Out, Kind: "ranker evaluation"}
+	if err := cmp.Or(c.Check(), folder.Check()); err != nil {
+		return err
+	}
+	evaluate := c.compare
+	if c.Model != "" {
+		evaluate = c.judge
+	}
+	evaluation, err := evaluate(ctx)
+	if err != nil {
+		return err
+	}
+	if err := folder.Write(evaluation, evaluation.Tables()); err != nil {
+		return err
+	}
+	return out.Print(evaluation)
+}
+
+func (c *evaluateRankerCommand) compare(ctx context.Context) (*rankers.Evaluation, error) {
+	data, err := readRanking(ctx, c.Data)
+	if err != nil {
+		return nil, err
+	}
+	var test *rankers.Queries
+	if c.Test != "" {
+		if test, err = readRanking(ctx, c.Test, data.Names...); err != nil {
+			return nil, err
+		}
+	}
+	evaluation, err := rankers.Compare(ctx, *data, test, c.Comparison)
+	if err != nil {
+		return nil, fmt.Errorf("evaluating on %s: %w", c.Data, err)
+	}
+	return evaluation, nil
+}
+
+func (c *evaluateRankerCommand) judge(ctx context.Context) (*rankers.Evaluation, error) {
+	model, err := ranker.Open(c.Model, "")
+	if err != nil {
+		return nil, err
+	}
+	queries, err := readRanking(ctx, c.Data, model.Features...)
+	if err != nil {
+		return nil, err
+	}
+	return rankers.Judge(c.Model, model, *queries, c.Comparison)
+}
