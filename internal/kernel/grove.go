@@ -56,16 +56,27 @@ func NewGrove(steps [][]Step, values [][]float64) *Grove {
 	return g
 }
 
-// Add adds the leaf values of each row of a sealed block to its sum, tree after tree.
-func (g *Grove) Add(b *Block) {
-	switch level {
-	case avx512:
-		descendAVX512(g.steps, b.planes, &b.leaves)
-	case avx2:
-		descendAVX2(g.steps, b.planes, &b.leaves)
-	default:
-		b.descend(g.steps)
+// Add adds the leaf values of each row of the sealed blocks to its sum, tree after tree.
+// Two blocks at once are faster than each alone, as they share the loading of steps.
+func (g *Grove) Add(blocks []*Block) {
+	for _, b := range blocks {
+		switch {
+		case level == avx512 && len(blocks) == 2:
+			if b == blocks[0] {
+				descendTwoAVX512(g.steps, b.planes, blocks[1].planes, &b.leaves, &blocks[1].leaves)
+			}
+		case level == avx512:
+			descendAVX512(g.steps, b.planes, &b.leaves)
+		case level == avx2:
+			descendAVX2(g.steps, b.planes, &b.leaves)
+		default:
+			b.descend(g.steps)
+		}
+		g.addLeaves(b)
 	}
+}
+
+func (g *Grove) addLeaves(b *Block) {
 	if level == avx512 && g.valueBytes != nil {
 		addLeavesAVX512(g.valueBytes, &b.leaves, &b.Sums)
 		return

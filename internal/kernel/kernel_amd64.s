@@ -907,13 +907,13 @@ values_test:
 TEXT ·descendAVX512(SB), NOSPLIT, $0-56
 	MOVQ         steps_base+0(FP), AX
 	MOVQ         steps_len+8(FP), CX
-	MOVQ         planes_base+24(FP), DX
-	MOVL         $0x01010101, BX
-	VMOVD        BX, X0
+	MOVL         $0x01010101, DX
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Z0
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X1
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X1
 	VPBROADCASTD X1, Z1
+	MOVQ         planes_base+24(FP), DX
 	VMOVAPS      Z1, Z2
 	VMOVAPS      Z1, Z3
 	VMOVAPS      Z1, Z4
@@ -992,18 +992,150 @@ steps0_test:
 	VZEROUPPER
 	RET
 
+// func descendTwoAVX512(steps []uint32, planesA []byte, planesB []byte, leavesA *[8][64]byte, leavesB *[8][64]byte)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·descendTwoAVX512(SB), NOSPLIT, $0-88
+	MOVQ         steps_base+0(FP), AX
+	MOVQ         steps_len+8(FP), CX
+	MOVL         $0x01010101, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Z1
+	MOVQ         planesA_base+24(FP), DX
+	VMOVAPS      Z1, Z2
+	VMOVAPS      Z1, Z3
+	VMOVAPS      Z1, Z4
+	VMOVAPS      Z1, Z5
+	VMOVAPS      Z1, Z6
+	VMOVAPS      Z1, Z7
+	VMOVAPS      Z1, Z8
+	VMOVAPS      Z1, Z9
+	MOVQ         planesB_base+48(FP), BX
+	VMOVAPS      Z1, Z10
+	VMOVAPS      Z1, Z11
+	VMOVAPS      Z1, Z12
+	VMOVAPS      Z1, Z13
+	VMOVAPS      Z1, Z14
+	VMOVAPS      Z1, Z15
+	VMOVAPS      Z1, Z16
+	VMOVAPS      Z1, Z17
+	XORQ         SI, SI
+	JMP          steps0_test
+
+steps0:
+	VPADDB       Z0, Z1, Z1
+	MOVL         (AX)(SI*4), DI
+	VPBROADCASTD 4(AX)(SI*4), Z18
+	VPBROADCASTD 8(AX)(SI*4), Z19
+	VPCMPUB      $0x02, (DX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z2, K1, K1
+	VPBLENDMB    Z1, Z2, K1, Z2
+	VPCMPUB      $0x02, (BX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z10, K1, K1
+	VPBLENDMB    Z1, Z10, K1, Z10
+	MOVL         12(AX)(SI*4), DI
+	VPBROADCASTD 16(AX)(SI*4), Z18
+	VPBROADCASTD 20(AX)(SI*4), Z19
+	VPCMPUB      $0x02, (DX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z3, K1, K1
+	VPBLENDMB    Z1, Z3, K1, Z3
+	VPCMPUB      $0x02, (BX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z11, K1, K1
+	VPBLENDMB    Z1, Z11, K1, Z11
+	MOVL         24(AX)(SI*4), DI
+	VPBROADCASTD 28(AX)(SI*4), Z18
+	VPBROADCASTD 32(AX)(SI*4), Z19
+	VPCMPUB      $0x02, (DX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z4, K1, K1
+	VPBLENDMB    Z1, Z4, K1, Z4
+	VPCMPUB      $0x02, (BX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z12, K1, K1
+	VPBLENDMB    Z1, Z12, K1, Z12
+	MOVL         36(AX)(SI*4), DI
+	VPBROADCASTD 40(AX)(SI*4), Z18
+	VPBROADCASTD 44(AX)(SI*4), Z19
+	VPCMPUB      $0x02, (DX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z5, K1, K1
+	VPBLENDMB    Z1, Z5, K1, Z5
+	VPCMPUB      $0x02, (BX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z13, K1, K1
+	VPBLENDMB    Z1, Z13, K1, Z13
+	MOVL         48(AX)(SI*4), DI
+	VPBROADCASTD 52(AX)(SI*4), Z18
+	VPBROADCASTD 56(AX)(SI*4), Z19
+	VPCMPUB      $0x02, (DX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z6, K1, K1
+	VPBLENDMB    Z1, Z6, K1, Z6
+	VPCMPUB      $0x02, (BX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z14, K1, K1
+	VPBLENDMB    Z1, Z14, K1, Z14
+	MOVL         60(AX)(SI*4), DI
+	VPBROADCASTD 64(AX)(SI*4), Z18
+	VPBROADCASTD 68(AX)(SI*4), Z19
+	VPCMPUB      $0x02, (DX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z7, K1, K1
+	VPBLENDMB    Z1, Z7, K1, Z7
+	VPCMPUB      $0x02, (BX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z15, K1, K1
+	VPBLENDMB    Z1, Z15, K1, Z15
+	MOVL         72(AX)(SI*4), DI
+	VPBROADCASTD 76(AX)(SI*4), Z18
+	VPBROADCASTD 80(AX)(SI*4), Z19
+	VPCMPUB      $0x02, (DX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z8, K1, K1
+	VPBLENDMB    Z1, Z8, K1, Z8
+	VPCMPUB      $0x02, (BX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z16, K1, K1
+	VPBLENDMB    Z1, Z16, K1, Z16
+	MOVL         84(AX)(SI*4), DI
+	VPBROADCASTD 88(AX)(SI*4), Z18
+	VPBROADCASTD 92(AX)(SI*4), Z19
+	VPCMPUB      $0x02, (DX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z9, K1, K1
+	VPBLENDMB    Z1, Z9, K1, Z9
+	VPCMPUB      $0x02, (BX)(DI*1), Z19, K1
+	VPCMPEQB     Z18, Z17, K1, K1
+	VPBLENDMB    Z1, Z17, K1, Z17
+	ADDQ         $0x00000018, SI
+
+steps0_test:
+	CMPQ    SI, CX
+	JL      steps0
+	MOVQ    leavesA+72(FP), AX
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	VMOVUPS Z6, 256(AX)
+	VMOVUPS Z7, 320(AX)
+	VMOVUPS Z8, 384(AX)
+	VMOVUPS Z9, 448(AX)
+	MOVQ    leavesB+80(FP), AX
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, 64(AX)
+	VMOVUPS Z12, 128(AX)
+	VMOVUPS Z13, 192(AX)
+	VMOVUPS Z14, 256(AX)
+	VMOVUPS Z15, 320(AX)
+	VMOVUPS Z16, 384(AX)
+	VMOVUPS Z17, 448(AX)
+	VZEROUPPER
+	RET
+
 // func descendAVX2(steps []uint32, planes []byte, leaves *[8][64]byte)
 // Requires: AVX, AVX2
 TEXT ·descendAVX2(SB), NOSPLIT, $0-56
 	MOVQ         steps_base+0(FP), AX
 	MOVQ         steps_len+8(FP), CX
-	MOVQ         planes_base+24(FP), DX
-	MOVL         $0x01010101, BX
-	VMOVD        BX, X0
+	MOVL         $0x01010101, DX
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X1
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
+	MOVQ         planes_base+24(FP), DX
 	VMOVAPS      Y1, Y2
 	VMOVAPS      Y1, Y3
 	VMOVAPS      Y1, Y4
@@ -1105,13 +1237,13 @@ steps0_test:
 	VMOVUPS      Y9, 448(AX)
 	MOVQ         steps_base+0(FP), AX
 	MOVQ         steps_len+8(FP), CX
-	MOVQ         planes_base+24(FP), DX
-	MOVL         $0x01010101, BX
-	VMOVD        BX, X0
+	MOVL         $0x01010101, DX
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X1
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
+	MOVQ         planes_base+24(FP), DX
 	VMOVAPS      Y1, Y2
 	VMOVAPS      Y1, Y3
 	VMOVAPS      Y1, Y4

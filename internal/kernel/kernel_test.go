@@ -63,12 +63,15 @@ func testRank[F float32 | float64](t *testing.T) {
 }
 
 func TestGrove(t *testing.T) {
-	agree(t, 60, func(random *rand.Rand) [BlockRows]float64 {
-		block := NewBlock(3)
-		for plane := range 3 {
-			copy(block.Plane(plane), draw(BlockRows, func() byte { return byte(random.Uint32()) }))
-		}
-		block.Seal()
+	agree(t, 60, func(random *rand.Rand) (sums [][BlockRows]float64) {
+		blocks := draw(1+random.IntN(2), func() *Block {
+			block := NewBlock(3)
+			for plane := range 3 {
+				copy(block.Plane(plane), draw(BlockRows, func() byte { return byte(random.Uint32()) }))
+			}
+			block.Seal()
+			return block
+		})
 		var steps [][]Step
 		var values [][]float64
 		most := []int{1, 64, MaxLeaves}[random.IntN(3)]
@@ -80,8 +83,11 @@ func TestGrove(t *testing.T) {
 			}))
 			values = append(values, draw(leaves+1, random.NormFloat64))
 		}
-		NewGrove(steps, values).Add(block)
-		return block.Sums
+		NewGrove(steps, values).Add(blocks)
+		for _, block := range blocks {
+			sums = append(sums, block.Sums)
+		}
+		return sums
 	})
 }
 

@@ -17,6 +17,9 @@ func rank32AVX2(ladder *[256]float32, values []float32, ranks []byte)
 func descendAVX512(steps []uint32, planes []byte, leaves *[8][64]byte)
 
 //go:noescape
+func descendTwoAVX512(steps []uint32, planesA []byte, planesB []byte, leavesA *[8][64]byte, leavesB *[8][64]byte)
+
+//go:noescape
 func descendAVX2(steps []uint32, planes []byte, leaves *[8][64]byte)
 
 //go:noescape

@@ -38,7 +38,7 @@ func newBlockScorer(w *walker, features int) *blockScorer {
 	s.firstPlane = firstPlane
 	s.narrow = ladders[float32](cuts)
 	s.wide = sync.OnceValue(func() []*kernel.Ladder[float64] { return ladders[float64](cuts) })
-	s.blocks.New = func() any { return kernel.NewBlock(len(cuts)) }
+	s.blocks.New = func() any { return &[2]*kernel.Block{kernel.NewBlock(len(cuts)), kernel.NewBlock(len(cuts))} }
 
 	stepOf := func(node Node) kernel.Step {
 		at, _ := slices.BinarySearch(thresholds[node.Feature], node.Threshold)
@@ -106,20 +106,26 @@ func scoreColumns[F float32 | float64](s *blockScorer, ladders []*kernel.Ladder[
 }
 
 func (s *blockScorer) scoreBlocks(out []float64, fill func(block *kernel.Block, start, end int)) {
-	block := s.blocks.Get().(*kernel.Block)
-	defer s.blocks.Put(block)
+	pair := s.blocks.Get().(*[2]*kernel.Block)
+	defer s.blocks.Put(pair)
 	rows := len(out) / s.outputs
-	for start := 0; start < rows; start += kernel.BlockRows {
-		end := min(rows, start+kernel.BlockRows)
-		fill(block, start, end)
-		block.Seal()
+	for first := 0; first < rows; first += len(pair) * kernel.BlockRows {
+		blocks := pair[:min(len(pair), (rows-first+kernel.BlockRows-1)/kernel.BlockRows)]
+		for i, block := range blocks {
+			start := first + i*kernel.BlockRows
+			fill(block, start, min(rows, start+kernel.BlockRows))
+			block.Seal()
+		}
 		for output, groves := range s.groves {
-			clear(block.Sums[:])
 			for _, grove := range groves {
-				grove.Add(block)
+				grove.Add(blocks)
 			}
-			for row, sum := range block.Sums[:end-start] {
-				out[(start+row)*s.outputs+output] = sum
+			for i, block := range blocks {
+				start := first + i*kernel.BlockRows
+				for row, sum := range block.Sums[:min(kernel.BlockRows, rows-start)] {
+					out[(start+row)*s.outputs+output] = sum
+				}
+				clear(block.Sums[:])
 			}
 		}
 	}

@@ -19,7 +19,7 @@ type Scorer interface {
 	ScoreSparse(rows Sparse, out []float64)
 }
 
-// NewScorer returns our own scorer, which allocates nothing as it scores. It is fastest on multiples of 64 rows.
+// NewScorer returns our own scorer, which allocates nothing as it scores. It is fastest on multiples of 128 rows.
 func NewScorer(e *Ensemble) Scorer {
 	w := newWalker(e)
 	if slices.ContainsFunc(e.Trees, func(t Tree) bool { return len(t.Leaves) > kernel.MaxLeaves }) {

@@ -14,49 +14,59 @@ const (
 	descend    = "func(steps []uint32, planes []byte, leaves *[8][64]byte)"
 )
 
-// eachStep runs the steps of all trees on one vector of rows, whose leaves it stores at the given offset.
-func eachStep(vector func() VecVirtual, offset int, split func(ranks Mem, leaf, first, added, at VecVirtual)) {
+// eachStep runs the steps of all trees on one vector of rows, at the given offset in each of the named blocks.
+func eachStep(vector func() VecVirtual, offset int, blocks []string, split func(ranks Mem, leaf, first, added, at VecVirtual)) {
 	steps, n := slice("steps")
-	planes := base("planes")
 	one, added := splat(0x01010101, vector()), splat(0, vector())
-	var at [groveTrees]VecVirtual
-	for tree := range at {
-		at[tree] = vector()
-		VMOVAPS(added, at[tree])
+	planes, at := make([]Mem, len(blocks)), make([][groveTrees]VecVirtual, len(blocks))
+	for b, name := range blocks {
+		planes[b] = base("planes" + name)
+		for tree := range groveTrees {
+			at[b][tree] = vector()
+			VMOVAPS(added, at[b][tree])
+		}
 	}
 	loop(fmt.Sprint("steps", offset), n, groveTrees*stepWords, func(i Register) {
 		VPADDB(one, added, added)
-		for tree := range at {
+		for tree := range groveTrees {
 			step := steps.Idx(i, 4).Offset(4 * stepWords * tree)
 			plane, leaf, first := GP64(), vector(), vector()
 			MOVL(step, plane.As32())
 			VPBROADCASTD(step.Offset(4), leaf)
 			VPBROADCASTD(step.Offset(8), first)
-			split(planes.Idx(plane, 1).Offset(offset), leaf, first, added, at[tree])
+			for b := range blocks {
+				split(planes[b].Idx(plane, 1).Offset(offset), leaf, first, added, at[b][tree])
+			}
 		}
 	})
-	leaves := pointer("leaves")
-	for tree := range at {
-		VMOVUPS(at[tree], leaves.Offset(64*tree+offset))
+	for b, name := range blocks {
+		leaves := pointer("leaves" + name)
+		for tree := range groveTrees {
+			VMOVUPS(at[b][tree], leaves.Offset(64*tree+offset))
+		}
 	}
 }
 
 func descendAVX512() {
-	function("descendAVX512", descend)
-	eachStep(ZMM, 0, func(ranks Mem, leaf, first, added, at VecVirtual) {
+	split := func(ranks Mem, leaf, first, added, at VecVirtual) {
 		const lessOrEqual = 2
 		right := K()
 		VPCMPUB(U8(lessOrEqual), ranks, first, right)
 		VPCMPEQB(leaf, at, right, right)
 		VPBLENDMB(added, at, right, at)
-	})
+	}
+	function("descendAVX512", descend)
+	eachStep(ZMM, 0, []string{""}, split)
+	finish()
+	function("descendTwoAVX512", "func(steps []uint32, planesA, planesB []byte, leavesA, leavesB *[8][64]byte)")
+	eachStep(ZMM, 0, []string{"A", "B"}, split)
 	finish()
 }
 
 func descendAVX2() {
 	function("descendAVX2", descend)
 	for _, offset := range []int{0, 32} {
-		eachStep(YMM, offset, func(ranks Mem, leaf, first, added, at VecVirtual) {
+		eachStep(YMM, offset, []string{""}, func(ranks Mem, leaf, first, added, at VecVirtual) {
 			right := YMM()
 			VPMINUB(ranks, first, right)
 			VPCMPEQB(first, right, right)
