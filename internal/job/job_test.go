@@ -16,6 +16,7 @@ import (
 	"github.com/tweetloc/tweetloc/internal/job"
 	"github.com/tweetloc/tweetloc/models/locator"
 	"github.com/tweetloc/tweetloc/models/manifest"
+	"github.com/tweetloc/tweetloc/training/locators"
 )
 
 func TestAfterOneNight(t *testing.T) {
@@ -30,6 +31,7 @@ func TestAfterOneNight(t *testing.T) {
 		"new settings wait for the gate":                testNewSettings,
 		"wrong labels are rejected":                     testWrongLabels,
 		"a withdrawn point leaves rows and models":      testScrub,
+		"a model of deleted tweets is withdrawn":        testMassDelete,
 		"a second run is refused":                       testSecondRun,
 		"bad input leaves the outputs":                  testBadInput,
 	} {
@@ -146,6 +148,24 @@ func testScrub(t *testing.T, s *site) {
 	}
 	if after := s.live(manifest.Locator); after.Examples != before.Examples-1 || after.ModelID == before.ModelID {
 		t.Errorf("the live model went from %+v to %+v", before, after)
+	}
+}
+
+func testMassDelete(t *testing.T, s *site) {
+	var notices strings.Builder
+	for _, tweet := range s.day(0)[100:] {
+		notices.WriteString(`{"delete":{"status":{"id_str":"` + tweet.ID + `"}}}` + "\n")
+	}
+	s.write("dumps/deletes.jsonl", notices.String())
+	_, err := job.Run(t.Context(), s.config(), job.Options{})
+	if !errors.Is(err, locators.ErrTooFew) || slices.ContainsFunc(s.files(), func(name string) bool {
+		return strings.Contains(name, "locator") && strings.HasSuffix(name, "model.txt")
+	}) {
+		t.Errorf("got %v and the files %v", err, s.files())
+	}
+	s.writeDump(1, s.day(1))
+	if s.run(job.Options{Promote: true}); len(s.located()) != 1600 {
+		t.Errorf("--promote left %d rows", len(s.located()))
 	}
 }
 

@@ -120,8 +120,12 @@ func (j *job) rebuildLocator(ctx context.Context, v *Version, tweets []table.Twe
 		tweets = slices.DeleteFunc(slices.Clone(tweets), func(t table.Tweet) bool { return !trainedOn.has(tweetHash(t)) })
 		model, _, err = locators.Train(ctx, tweets, settings)
 	}
-	if err != nil {
-		return fmt.Errorf("%s cannot be trained again from its tweets that remain: %w; `run --promote` starts afresh", v.name(), err)
+	if err == nil {
+		return j.store(v, model.Manifest, examplesOf(tweets, tweetHash))
 	}
-	return j.store(v, model.Manifest, examplesOf(tweets, tweetHash))
+	err = fmt.Errorf("%s cannot be trained again from its tweets that remain: %w; `run --promote` starts afresh", v.name(), err)
+	if v.Retired && v == j.live(v.Kind) && ctx.Err() == nil {
+		return errors.Join(err, j.unpublish(v.Kind))
+	}
+	return err
 }

@@ -37,6 +37,15 @@ func (j *job) publish(kind string) stage {
 		}, copied, exported)
 }
 
+// unpublish withdraws a model that must no longer be used, when there is none to take its place.
+func (j *job) unpublish(kind string) error {
+	delete(j.state.Done, "export "+kind)
+	if err := j.save(); err != nil {
+		return err
+	}
+	return errors.Join(durable.Empty(j.config.Path(modelsDir, kind)), durable.Empty(j.config.Path(exportDir, kind)))
+}
+
 // note is the summary of a stage that has only a sentence to say.
 type note string
 
