@@ -49,27 +49,38 @@ type Reports struct {
 	Warning string
 }
 
-// ReadReports reads the incident tweets of a classified table, which may be located too. A retweet is no report.
+// Reports tells which rows of a classified record are incident reports. A retweet is none.
+func (s Selection) Reports(record arrow.Record) (isReport func(row int) bool, err error) {
+	if !s.AllTweets && table.Find(record, table.Label) == nil {
+		return nil, fmt.Errorf("there is no %s column: run tweetloc classify first, or give --all-tweets", table.Label)
+	}
+	r := table.NewReader(record)
+	label, retweet := r.Strings(table.Label), r.Bools(table.IsRetweet)
+	return func(row int) bool { return (s.AllTweets || label(row) == s.IncidentLabel()) && !retweet(row) }, r.Err()
+}
+
+// ReadReports reads the incident tweets of a classified table, which may be located too.
 func ReadReports(ctx context.Context, path string, selection Selection) (reports Reports, err error) {
 	var otherLabels []string
 	convert := func(record arrow.Record) (rows []Report, err error) {
-		if !selection.AllTweets && table.Find(record, table.Label) == nil {
-			return nil, fmt.Errorf("there is no %s column: run tweetloc classify first, or give --all-tweets", table.Label)
+		isReport, err := selection.Reports(record)
+		if err != nil {
+			return nil, err
 		}
 		r := table.NewReader(record, table.TweetID, table.CreatedAt, table.Lat, table.Lon)
 		id, posted, point, text := r.Strings(table.TweetID), r.Times(table.CreatedAt), r.Points(), r.Strings(table.Text)
-		label, probability, retweet := r.Strings(table.Label), r.Floats(table.LabelProbability), r.Bools(table.IsRetweet)
+		label, probability := r.Strings(table.Label), r.Floats(table.LabelProbability)
 		source, confidence := r.Strings(table.LocationSource), r.Floats(table.Confidence)
 		if r.Err() != nil {
 			return nil, r.Err()
 		}
 		for i := range int(record.NumRows()) {
 			reports.Period.Add(posted(i))
-			if !selection.AllTweets && label(i) != selection.IncidentLabel() {
-				if len(otherLabels) < 10 && label(i) != "" && !slices.Contains(otherLabels, label(i)) {
+			if !isReport(i) {
+				if len(otherLabels) < 10 && label(i) != "" && label(i) != selection.IncidentLabel() && !slices.Contains(otherLabels, label(i)) {
 					otherLabels = append(otherLabels, strings.Clone(label(i)))
 				}
-			} else if !retweet(i) && reports.Counts.admit(point(i).Valid(), posted(i)) {
+			} else if reports.Counts.admit(point(i).Valid(), posted(i)) {
 				report := Report{TweetID: strings.Clone(id(i)), Time: posted(i), Point: point(i), Text: strings.Clone(text(i)), Confidence: 1, Probability: 1}
 				if report.Inferred = source(i) == table.SourceInferred; report.Inferred {
 					report.Confidence = confidence(i)

@@ -15,7 +15,7 @@ const (
 
 // Selection says which tweets are incident reports, and how near a crash must be. The zero value gives the defaults.
 type Selection struct {
-	Label     string  `toml:"label" json:"label,omitempty" help:"The label of incident tweets (default: crash)."`
+	Label     string  `toml:"label" json:"label,omitempty" help:"The label of incident tweets (default: crash)." placeholder:"LABEL"`
 	AllTweets bool    `toml:"all_tweets" json:"all_tweets,omitempty" help:"Take every tweet as an incident report, whatever its label."`
 	RadiusKm  float64 `toml:"radius_km" json:"radius_km,omitempty" help:"The greatest distance from tweet to crash (default: 1)." placeholder:"KM"`
 }

@@ -104,6 +104,9 @@ func Compare(ctx context.Context, files []File, study Study) (Comparison, error)
 func (s *Study) complete() error {
 	if len(s.Methods) == 0 {
 		s.Methods = []string{"random", "bayes", "tree", "forest", "logistic", "stacked"}
+		if s.ExpectedRate+s.TargetPrecision > 0 {
+			s.Methods = s.Methods[1:] // random has no threshold
+		}
 	}
 	s.Baseline, s.Split = cmp.Or(s.Baseline, s.Methods[0]), cmp.Or(s.Split, "folds")
 	if !slices.Contains(s.Methods, s.Baseline) {
@@ -147,7 +150,7 @@ func trainAndTest(ctx context.Context, c corpus, s split, settings Settings) (ou
 	if err != nil {
 		return outcomes{}, err
 	}
-	return choose(parts.Decision, model.Probabilities(c.subset(s.test).texts())), nil
+	return examples.atOwnMix(choose(parts.Decision, model.Probabilities(c.subset(s.test).texts())), settings.ExpectedRate), nil
 }
 
 func (c Comparison) right(result Result) []bool {

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/tweetloc/tweetloc/features/sparse"
 	"github.com/tweetloc/tweetloc/models/classifier"
 	"github.com/tweetloc/tweetloc/training/linear"
@@ -70,6 +72,20 @@ func (c corpus) incidentWeight(rate float64) float64 {
 	}
 	incidents := c.classSizes()[c.incident]
 	return rate / (1 - rate) * float64(len(c.examples)-incidents) / float64(incidents)
+}
+
+// atOwnMix turns probabilities for a stream with the given rate of incidents back into those for
+// the corpus's own mix of labels, at which alone its examples can show how well they are calibrated.
+func (c corpus) atOwnMix(answers outcomes, rate float64) outcomes {
+	if rate == 0 {
+		return answers
+	}
+	weight := c.incidentWeight(rate)
+	for _, probabilities := range answers.probabilities {
+		probabilities[c.incident] /= weight
+		floats.Scale(1/floats.Sum(probabilities), probabilities)
+	}
+	return answers
 }
 
 // precisionAt returns what the incident label's precision would be if incidents had the given share.

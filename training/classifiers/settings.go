@@ -18,7 +18,7 @@ type Settings struct {
 
 // Goal holds the settings that all methods of a comparison share.
 type Goal struct {
-	Label           string   `toml:"label" json:"label,omitempty" help:"The label of incident tweets, whose threshold is tuned (default: crash, or else the rarer of two)."`
+	Label           string   `toml:"label" json:"label,omitempty" help:"The label of incident tweets, whose threshold is tuned (default: crash, or else the rarer of two)." placeholder:"LABEL"`
 	Only            []string `toml:"only" json:"only,omitempty" help:"Use only the examples with these labels." placeholder:"LABEL"`
 	ExpectedRate    float64  `toml:"expected_rate" json:"expected_rate,omitempty" help:"The share of incidents among the tweets to be classified, such as 0.01 (default: as in the examples)." placeholder:"P"`
 	TargetPrecision float64  `toml:"target_precision" json:"target_precision,omitempty" help:"Set the threshold to reach this precision, such as 0.9 (default: to reach the best F1)." placeholder:"P"`
@@ -34,6 +34,9 @@ func (s Settings) Check() error {
 	}
 	if !(s.ExpectedRate >= 0 && s.ExpectedRate < 1) {
 		return usage.Errorf("--expected-rate is %v: it must lie between 0 and 1, as 0.01 does for 1%%", s.ExpectedRate)
+	}
+	if s.Method == "random" && s.ExpectedRate+s.TargetPrecision > 0 {
+		return usage.Errorf("the random method has no threshold to set: leave out --expected-rate and --target-precision, or name other methods")
 	}
 	if !(s.TargetPrecision >= 0 && s.TargetPrecision < 1) {
 		return usage.Errorf("--target-precision is %v: it must lie between 0 and 1, as 0.9 does for 90%%", s.TargetPrecision)

@@ -130,7 +130,7 @@ func train(ctx context.Context, c corpus, settings Settings) (classifier.Parts, 
 			return parts, Summary{}, err
 		}
 	}
-	outcomes := choose(parts.Decision, parts.Decision.Calibrate(allScores))
+	outcomes := judged.atOwnMix(choose(parts.Decision, parts.Decision.Calibrate(allScores)), settings.ExpectedRate)
 	summary := Summary{Method: settings.method(), Terms: set.counts.Width, Threshold: parts.Decision.Threshold, HeldBack: judged.measure(outcomes)}
 	if settings.ExpectedRate > 0 {
 		summary.PrecisionAtRate = new(judged.precisionAt(settings.ExpectedRate, outcomes))
