@@ -3,13 +3,16 @@ package main
 import (
 	"context"
 
+	"github.com/tweetloc/tweetloc/internal/usage"
 	"github.com/tweetloc/tweetloc/training/links"
 	"github.com/tweetloc/tweetloc/training/results"
+	"github.com/tweetloc/tweetloc/training/study"
 )
 
 type evaluateLinksCommand struct {
 	Tweets         []string `required:"" sep:"none" help:"A classified and located table. Repeat it to compare locators." placeholder:"DIR"`
 	Crashes        string   `required:"" help:"The crashes table." placeholder:"DIR"`
+	Study          string   `help:"chapter6: train the thesis's six locators on the earlier tweets of one classified table, and compare them on the rest." placeholder:"NAME"`
 	Out            string   `help:"Also write the figures for every minute here, as Parquet and JSON." placeholder:"DIR"`
 	links.Settings `embed:""`
 }
@@ -27,7 +30,7 @@ func (c evaluateLinksCommand) Run(ctx context.Context, out *output) error {
 	if err := folder.Check(); err != nil {
 		return err
 	}
-	evaluation, err := links.Evaluate(ctx, c.Tweets, c.Crashes, c.Settings)
+	evaluation, err := c.evaluate(ctx)
 	if err != nil {
 		return err
 	}
@@ -35,4 +38,14 @@ func (c evaluateLinksCommand) Run(ctx context.Context, out *output) error {
 		return err
 	}
 	return out.Print(evaluation)
+}
+
+func (c evaluateLinksCommand) evaluate(ctx context.Context) (links.Evaluation, error) {
+	switch {
+	case c.Study == "":
+		return links.Evaluate(ctx, c.Tweets, c.Crashes, c.Settings)
+	case c.Study != "chapter6" || len(c.Tweets) > 1:
+		return links.Evaluation{}, usage.Errorf("the only --study is chapter6, and it takes one --tweets table")
+	}
+	return links.CompareLocators(ctx, c.Tweets[0], c.Crashes, study.Chapter6(), c.Settings)
 }

@@ -103,6 +103,7 @@ func Train(ctx context.Context, labelled []table.Labelled, settings Settings) (*
 
 // train fits a model to all examples, and its decision to the scores that models fitted without them gave.
 func train(ctx context.Context, c corpus, settings Settings) (classifier.Parts, Summary, error) {
+	ctx = progress.Hidden(ctx) // a bar for each of the many small fits would tell nothing
 	method := methods[settings.method()]
 	set := newTrainingSet(c, method.scheme, settings.Seed)
 	fit, err := method.prepare(ctx, set)

@@ -21,14 +21,14 @@ type day int
 // calendar holds the days that both tables speak for, and moves times among them.
 type calendar struct {
 	zone        *time.Location
-	first, last time.Time // of the tweets, whose first and last day are not whole
+	first, last time.Time // of the crashes that a tweet could follow: the first and last day are not whole
 	days        []day
 	step        int // days: 1, or 7 to keep the weekday
 	rings       [7][]day
 }
 
 func newCalendar(tweets link.Period, feed link.Feed, zone *time.Location, shift string) calendar {
-	c := calendar{zone: zone, first: tweets.First, last: tweets.Last}
+	c := calendar{zone: zone, first: tweets.First.Add(-longestDelay * time.Minute), last: tweets.Last}
 	withCrashes, shared := map[day]bool{}, map[day]bool{}
 	for _, crash := range feed.Crashes {
 		withCrashes[c.dayOf(crash.Time)] = true
@@ -66,8 +66,14 @@ func (c calendar) smallestRing() int {
 	return smallest
 }
 
-// shifts returns how many different shifts to try. The first and last day may make only one whole day between them.
-func (c calendar) shifts() int { return max(0, min(c.smallestRing()-2, mostShifts)) }
+// shifts returns how many different shifts to try: none, if too few are possible.
+// The first and last day may make only one whole day between them.
+func (c calendar) shifts() int {
+	if possible := c.smallestRing() - 2; possible >= leastShifts {
+		return min(possible, mostShifts)
+	}
+	return 0
+}
 
 func (c calendar) dayOf(t time.Time) day {
 	year, month, date := t.In(c.zone).Date()

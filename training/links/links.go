@@ -18,6 +18,7 @@ type Settings struct {
 	link.Selection `embed:""`
 	Shift          string `json:"shift,omitempty" help:"Shift the crashes by days or by weeks (default: weeks, if there are seven or more)." placeholder:"UNIT"`
 	Timezone       string `json:"timezone,omitempty" help:"The zone whose clock time shifted crashes keep (default: UTC)." placeholder:"ZONE"`
+	Seed           uint64 `json:"seed,omitempty" help:"Seed for training the locators of a study." placeholder:"N"`
 }
 
 // Evaluation holds a result for each located table or locator.
@@ -121,7 +122,7 @@ func (e *evaluator) add(ctx context.Context, name string, all link.Reports) erro
 	if days.step > 1 {
 		result.Shift = "weeks"
 	}
-	if result.Shifts < leastShifts {
+	if result.Shifts == 0 {
 		result.Warning = fmt.Sprintf("chance is unknown: it takes at least %d %s of both tweets and crashes", leastShifts+2, result.Shift)
 	}
 	var sizes [len(sampleNames)]int

@@ -126,9 +126,9 @@ func TestShiftsKeepTheClockAcrossSummerTime(t *testing.T) {
 }
 
 func TestTooFewDaysGiveNoChanceAndNoSharedDayAnError(t *testing.T) {
-	reports, feed := busyCity(4, 2, 10)
+	reports, feed := busyCity(4, 3, 10)
 	if result := measure(t, reports, feed); result.Warning == "" || result.Samples[both].Curve[29].Accuracy.Chance != nil {
-		t.Errorf("two days gave a chance, or no warning: %q", result.Warning)
+		t.Errorf("three days gave a chance, or no warning: %q", result.Warning)
 	}
 	if (&evaluator{zone: time.UTC}).add(t.Context(), "city", reports) == nil {
 		t.Error("an empty feed gave no error")

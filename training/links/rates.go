@@ -81,7 +81,7 @@ const leastShifts = 3
 func newRate(counts []float64, total int) Rate {
 	all := float64(max(total, 1))
 	rate, shifts := Rate{Observed: counts[0] / all}, float64(len(counts)-1)
-	if shifts < leastShifts {
+	if shifts == 0 {
 		return rate
 	}
 	// Student's prediction interval. A few shifts can agree by luck, so the variance is at least a binomial count's.
