@@ -12,7 +12,7 @@ import (
 )
 
 // kernelClasses is the number of classes from which the vector kernel pays.
-const kernelClasses = 32
+const kernelClasses = 8
 
 // Model gives each class a score: its log probability, up to a constant that all classes share.
 type Model struct {

@@ -44,7 +44,7 @@ var studies = map[string]design{
 		"C5-HA: l2geo --features query_common --vote 17",
 		"C5-HC: l2geo --features query_common",
 	}},
-	"quadtree": {split: byFolds, methods: []string{
+	"quadtree": {split: byFolds, methods: slices.Concat([]string{
 		"quadtree",
 		"paper: quadtree --likeliest-leaf --balanced --merge-words",
 		"paper, no merging: quadtree --likeliest-leaf --balanced",
@@ -52,12 +52,16 @@ var studies = map[string]design{
 		"bayes: quadtree --likeliest-leaf --classifier bayes",
 		"k-d tree: quadtree --likeliest-leaf --grid kd-tree",
 		"uniform: quadtree --likeliest-leaf --grid uniform",
-	}},
+	},
+		each("logistic, %[1]d: quadtree --likeliest-leaf --bucket %[1]d", buckets...),
+		each("bayes, %[1]d: quadtree --likeliest-leaf --classifier bayes --bucket %[1]d", buckets...),
+	)},
 }
 
 var (
 	retrievalModels = []string{"idf", "tf-idf", "dfr", "dirichlet", "bm25"}
 	alphas          = []float64{0, 0.25, 0.5, 0.75, 1}
+	buckets         = []int{5000, 10_000, 15_000, 20_000}
 )
 
 func each[T any](format string, values ...T) []string {
