@@ -32,7 +32,7 @@ var studies = map[string]design{
 	"chapter5": {baseline: "individual", methods: slices.Concat(
 		withVotes([]string{"individual", "l2geo"}, 3, 5, 7, 9, 13, 21),
 		each("l2geo --depth %d", 3, 30, 50),
-		each("l2geo --ranker %s", "mart", "random-forest"),
+		each("l2geo --ranker %s", "mart", "random-forest", "ranknet", "listnet", "adarank"),
 		withVotes(each("l2geo --features %s", pair.SetNames[1:]...), 3, 9, 13),
 		withVotes(each("l2geo --features %s", "shared_hashtags", "shared_mentions", "same_user", "same_hour", "same_weekday", "idf"), 21),
 	)},

@@ -68,22 +68,32 @@ func (s Settings) positions(tweets []table.Tweet) ([]float64, error) {
 	return positions, nil
 }
 
-// fold returns the fold with the given number, from 0.
+// fold returns the fold with the given number, from 0. One after the first may have nothing to test.
 func (s Settings) fold(tweets []table.Tweet, positions []float64, number int) (fold, error) {
 	start, end := 0.0, heldShare
 	if s.Folds > 0 {
 		start, end = float64(number)/float64(s.Folds), float64(number+1)/float64(s.Folds)
+	}
+	// One busy author can reach far past the end, so the validation tweets start with whoever comes next.
+	next := 1.0
+	for _, at := range positions {
+		if at >= end {
+			next = min(next, at)
+		}
 	}
 	var f fold
 	for i, at := range positions {
 		switch {
 		case at >= start && at < end:
 			f.test = append(f.test, tweets[i])
-		case at < 1 && (at >= end && at < end+heldShare || at < end+heldShare-1):
+		case at < 1 && (at >= next && at < next+heldShare || at < next+heldShare-1):
 			f.validation = append(f.validation, tweets[i])
 		default:
 			f.past = append(f.past, tweets[i])
 		}
+	}
+	if len(f.test) == 0 && number > 0 {
+		return f, nil // an author of an earlier fold fills this one too
 	}
 	if held := len(f.test); !s.KeepRepeats {
 		// Rankers train on the validation tweets, so their texts are not new either.

@@ -47,6 +47,10 @@ func Run(ctx context.Context, tweets []table.Tweet, settings Settings) (*Results
 		if err != nil {
 			return nil, err
 		}
+		if len(f.test) == 0 {
+			task.Add(int64(len(p.candidates)))
+			continue
+		}
 		r.Repeats += f.repeats
 		r.addSubjects(f.test, number, authorsOf(f.past))
 		bench := locators.NewBench(locators.History{Tweets: f.past, Centres: history.Centres}, f.validation)

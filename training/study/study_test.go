@@ -99,6 +99,18 @@ func TestSplits(t *testing.T) {
 	}
 }
 
+func TestABusyAuthorDoesNotEmptyTheSplit(t *testing.T) {
+	tweets := noise(600)
+	for i := range 250 {
+		tweets[2*i].UserID = "bot"
+	}
+	for seed := range uint64(5) {
+		if r := run(t, tweets, Settings{Methods: []string{constantGuess}, Split: byAuthor, Folds: 8, Seed: seed}); r.Tested != len(tweets) {
+			t.Errorf("seed %d tests %d tweets", seed, r.Tested)
+		}
+	}
+}
+
 func TestFiguresByHand(t *testing.T) {
 	none := Answer{math.NaN(), math.NaN()}
 	method := Result{Answers: []Answer{{0.5, 0.9}, {200, 0.2}, none, {3, 0.6}, {1, 0.6}}}
