@@ -86,6 +86,15 @@ func Load(path string) (*Config, error) {
 	return c, nil
 }
 
+// The TOML library names Go's types, which mean nothing to the file's author.
+var (
+	mismatch  = regexp.MustCompile(`^cannot decode TOML .* of type \*?(.*)$`)
+	tomlTypes = map[string]string{
+		"string": "text in quotes", "[]string": `a list such as ["a", "b"]`, "bool": "true or false",
+		"float64": "a number without quotes", "int": "a whole number without quotes", "uint64": "a whole number without quotes",
+	}
+)
+
 func explain(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
@@ -93,7 +102,11 @@ func explain(err error) error {
 	}
 	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := wrong.Position()
-		return fmt.Errorf("line %d: %s\n%s", line, strings.TrimPrefix(wrong.Error(), "toml: "), wrong.String())
+		cause := strings.TrimPrefix(wrong.Error(), "toml: ")
+		if goType := mismatch.FindStringSubmatch(cause); goType != nil {
+			cause = fmt.Sprintf("%s must be %s", strings.Join(wrong.Key(), "."), cmp.Or(tomlTypes[goType[1]], "a section or table of keys"))
+		}
+		return fmt.Errorf("line %d: %s", line, cause)
 	}
 	return err
 }

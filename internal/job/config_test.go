@@ -30,7 +30,8 @@ func TestWrongConfigNamesItsFault(t *testing.T) {
 	s := &site{t: t, dir: t.TempDir()}
 	for _, c := range []struct{ old, wrong, want string }{
 		{"trees", "tres", "line 10: unknown key locator.tres"},
-		{"trees = 8", `trees = "many"`, "line 10"},
+		{"trees = 8", `trees = "many"`, "line 10: locator.trees must be a whole number"},
+		{`["crashes.csv"]`, `"crashes.csv"`, "line 5: inputs.crashes must be a list"},
 		{"trees = 8", "min_confidence = 50", "min_confidence under [locator]"},
 		{"logistic", "magic", "magic"},
 		{"America/Chicago", "Chicago", "timezone"},
