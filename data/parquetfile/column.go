@@ -1,10 +1,6 @@
 package parquetfile
 
-import (
-	"fmt"
-
-	"github.com/apache/arrow/go/v15/arrow"
-)
+import "github.com/apache/arrow/go/v15/arrow"
 
 // GroupRows returns the number of rows of each row group.
 func (f *File) GroupRows() (rows []int) {
@@ -16,9 +12,5 @@ func (f *File) GroupRows() (rows []int) {
 
 // Column reads one column of one row group, for a caller that need not hold all of a row group at once.
 func (f *File) Column(group, column int) (arrow.Array, error) {
-	values, err := readColumn(f.file.RowGroups()[group], f.columns[column])
-	if err != nil {
-		return nil, fmt.Errorf("%s is damaged: column %q: %w", f.name, f.columns[column].field.Name, err)
-	}
-	return values, nil
+	return f.read(f.file.RowGroups()[group], f.columns[column])
 }

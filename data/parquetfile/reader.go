@@ -108,10 +108,8 @@ func (f *File) Records(ctx context.Context, columns ...string) iter.Seq2[arrow.R
 			}
 			arrays := make([]arrow.Array, len(chosen))
 			err := parallel.Try(ctx, len(chosen), func(_, i int) (err error) {
-				if arrays[i], err = readColumn(group, chosen[i]); err != nil {
-					return fmt.Errorf("%s is damaged: column %q: %w", f.name, chosen[i].field.Name, err)
-				}
-				return nil
+				arrays[i], err = f.read(group, chosen[i])
+				return err
 			})
 			if err != nil {
 				yield(nil, err)
@@ -122,6 +120,14 @@ func (f *File) Records(ctx context.Context, columns ...string) iter.Seq2[arrow.R
 			}
 		}
 	}
+}
+
+func (f *File) read(group parquet.RowGroup, column *shape) (arrow.Array, error) {
+	values, err := readColumn(group, column)
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: column %q: %w", f.name, column.field.Name, err)
+	}
+	return values, nil
 }
 
 func readColumn(group parquet.RowGroup, column *shape) (_ arrow.Array, err error) {

@@ -52,12 +52,37 @@ func flatRows(out []parquet.Value, values arrow.Array, start, end int) []parquet
 	if values.NullN() == values.Len() {
 		return out
 	}
+	if isNull == nil && fillDirectly(out, values, start) {
+		return out
+	}
 	for i := range out {
 		if isNull == nil || !isNull(start+i) {
 			out[i] = value(start+i).Level(0, 1, 0)
 		}
 	}
 	return out
+}
+
+// fillDirectly spares the commonest columns without nulls a call for each value, and makes one Value for a run of equal ids.
+func fillDirectly(out []parquet.Value, values arrow.Array, start int) (filled bool) {
+	switch a := values.(type) {
+	case *array.Float64:
+		for i, x := range a.Float64Values()[start:][:len(out)] {
+			out[i] = parquet.DoubleValue(x).Level(0, 1, 0)
+		}
+	case *array.String:
+		var last string
+		var value parquet.Value
+		for i := range out {
+			if s := a.Value(start + i); i == 0 || s != last {
+				last, value = s, parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(s), len(s))).Level(0, 1, 0)
+			}
+			out[i] = value
+		}
+	default:
+		return false
+	}
+	return true
 }
 
 // shredderOf follows path below an array that lies inside the given number of lists.
