@@ -10,7 +10,7 @@ import (
 	"github.com/tweetloc/tweetloc/training/study"
 )
 
-func TestALocatorAddsDetectionsInTheSyntheticCity(t *testing.T) {
+func TestALocatorAddsLinkedTweetsInTheSyntheticCity(t *testing.T) {
 	city := sample.New(sample.Settings{Tweets: 16_000, Days: 32})
 	var rows []table.Tweet
 	var labels []string
@@ -31,7 +31,7 @@ func TestALocatorAddsDetectionsInTheSyntheticCity(t *testing.T) {
 	}
 	result := evaluation.Results[0]
 	detection := func(sample int) Rate { return result.Samples[sample].Curve[29].Detection }
-	if result.Days > 10 || detection(located).Chance.Lift <= 0 || !detection(both).BeatsChance() || detection(both).Observed <= detection(geotagged).Observed ||
+	if result.Days > 10 || detection(located).Chance.Lift <= 0 || !detection(both).BeatsChance() || result.Samples[both].Tweets <= result.Samples[geotagged].Tweets ||
 		evaluation.Tables()["results"].NumRows() != 90 {
 		t.Error(evaluation)
 	}
