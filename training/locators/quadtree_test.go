@@ -32,6 +32,18 @@ func country() []table.Tweet {
 	return tweets
 }
 
+func trainAndLoad(t *testing.T, tweets []table.Tweet, settings locators.Settings) (trained, loaded *locator.Model) {
+	t.Helper()
+	trained, _, err := locators.Train(t.Context(), tweets, settings)
+	if err == nil {
+		loaded, err = locator.Load(trained.Manifest, locator.Options{})
+	}
+	if err != nil {
+		t.Fatalf("%+v: %v", settings, err)
+	}
+	return trained, loaded
+}
+
 func TestClassifiersTrainSaveLoadAndLocate(t *testing.T) {
 	type quadtree = locators.QuadtreeSettings
 	east := table.Place{Box: geo.Box{West: -90, South: 30, East: -60, North: 50}}
@@ -43,14 +55,7 @@ func TestClassifiersTrainSaveLoadAndLocate(t *testing.T) {
 		{Method: "quadtree", QuadtreeSettings: quadtree{Grid: "kd-tree", Classifier: "bayes", Bucket: 100}},
 		{Method: "quadtree", QuadtreeSettings: quadtree{Grid: "uniform", Balanced: true, LikeliestLeaf: true, MergeWords: true}},
 	} {
-		trained, _, err := locators.Train(t.Context(), country(), settings)
-		if err != nil {
-			t.Fatal(err)
-		}
-		loaded, err := locator.Load(trained.Manifest, locator.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		trained, loaded := trainAndLoad(t, country(), settings)
 		answers := loaded.Rehearse(queries, false)
 		if !reflect.DeepEqual(answers, trained.Rehearse(queries, false)) {
 			t.Errorf("%+v answers otherwise once loaded", settings)
@@ -82,16 +87,47 @@ func TestWithNothingToGoOnTheCityBeatsTheLargestLeaf(t *testing.T) {
 		westTown:             {Method: "quadtree", QuadtreeSettings: locators.QuadtreeSettings{LikeliestLeaf: true, Classifier: "bayes", Bucket: 200}},
 		westTown.Moved(1, 0): {Method: "constant"},
 	} {
-		trained, _, err := locators.Train(t.Context(), country(), settings)
-		if err != nil {
-			t.Fatal(err)
-		}
-		loaded, err := locator.Load(trained.Manifest, locator.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		_, loaded := trainAndLoad(t, country(), settings)
 		if got := loaded.Rehearse([]table.Tweet{{Text: "unheard"}}, false)[0].Point; geo.Km(got, want) > 15 {
 			t.Errorf("%+v answers %v, want %v", settings, got, want)
 		}
+	}
+}
+
+func TestClassifiersTakeDegenerateHistories(t *testing.T) {
+	for name, change := range map[string]func(*table.Tweet){
+		"no text":        func(tweet *table.Tweet) { tweet.Text = "" },
+		"no shared word": func(tweet *table.Tweet) { tweet.Text = "word" + tweet.ID },
+		"one point":      func(tweet *table.Tweet) { tweet.Point = westTown },
+		"antimeridian": func(tweet *table.Tweet) {
+			tweet.Point = geo.Point{Lat: -17, Lon: 179.99}.Moved(tweet.Point.Lat, 0).Moved(-44, 0)
+		},
+	} {
+		tweets := country()[:240]
+		for i := range tweets {
+			change(&tweets[i])
+		}
+		for _, settings := range []locators.Settings{
+			{Method: "constant"}, {Method: "kl", CellSettings: locators.CellSettings{KernelKm: 2}},
+			{Method: "quadtree", QuadtreeSettings: locators.QuadtreeSettings{MergeWords: true}},
+			{Method: "quadtree", QuadtreeSettings: locators.QuadtreeSettings{Classifier: "bayes", Grid: "kd-tree", Bucket: 1000}},
+		} {
+			settings.NotCentres = []string{"47.6,-122.3"}
+			_, loaded := trainAndLoad(t, tweets, settings)
+			if got := loaded.Rehearse([]table.Tweet{{Text: "salmon"}}, false)[0]; !got.Point.Valid() || !(got.Confidence >= 0 && got.Confidence <= 1) {
+				t.Errorf("%s: %+v answers %+v", name, settings, got)
+			}
+		}
+	}
+}
+
+func TestTooManyLeavesAreRefusedAtOnce(t *testing.T) {
+	tweets := make([]table.Tweet, 3000)
+	for i := range tweets {
+		tweets[i] = table.Tweet{ID: fmt.Sprint(i), Text: fmt.Sprint("word", i), Point: eastCity.Moved(float64(i), 0)}
+	}
+	_, _, err := locators.Train(t.Context(), tweets, locators.Settings{Method: "quadtree", QuadtreeSettings: locators.QuadtreeSettings{Bucket: 1}})
+	if err == nil || !strings.Contains(err.Error(), "raise --bucket") {
+		t.Errorf("got %v", err)
 	}
 }
