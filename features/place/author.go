@@ -22,7 +22,9 @@ const (
 	sameHour
 	sameHourAndDay // also a weekend day or not
 	sameStyle
-	daily // once a day and spot
+	atNight
+	outings // once for each stay, the recent ones more
+	daily   // once a day and spot
 	habits
 )
 
@@ -48,7 +50,7 @@ type authorSummary struct {
 
 // authorEvidence is what that history says for one candidate.
 type authorEvidence struct {
-	tweets             float32
+	tweets, days, core float32
 	shares             [habits]float32
 	tweetsSince        float32 // since the last one here
 	away, stay         float32 // hours since the last tweet here, and from the first one here to that
@@ -116,6 +118,8 @@ func (p *Proposer) recall(v *visit, back int32, tweets float32) {
 	h.weights[sameHourAndDay] += hour * column.Flag(v.weekend() == now.weekend())
 	h.weights[sameStyle] += tweets * column.Flag(v.style == now.style)
 	h.weights[daily] += column.Flag(v.day != h.day)
+	h.weights[atNight] += tweets * column.Flag(v.night)
+	h.weights[outings] += tweets * slow * column.Flag(v.arrival)
 	h.day = v.day
 }
 
@@ -163,7 +167,10 @@ func (p *Proposer) weighAuthor(candidates []Candidate) {
 	summary, last := &p.tweet.author, int32(len(p.history)-1)
 	for i := range candidates {
 		e, here := &candidates[i].author, p.spots.vectors[candidates[i].spot]
-		e.tweets = e.shares[always]
+		e.tweets, e.days = e.shares[always], e.shares[daily]
+		if at := p.hauntAt[candidates[i].spot]; at > 0 {
+			e.core = p.haunts[at-1].weights[always] / e.tweets
+		}
 		base := e.tweets / summary.inArea
 		for habit, total := range &summary.totals {
 			e.shares[habit] = (e.shares[habit] + base/4) / (total + 0.25)

@@ -36,8 +36,10 @@ type Index struct {
 // visit is a document as its author's history needs it.
 type visit struct {
 	clock
-	spot  int32
-	style corpus.Style
+	spot    int32
+	style   corpus.Style
+	arrival bool // the author's last tweet was elsewhere, or hours before
+	night   bool // the author's next or last tweet was a sleep away
 }
 
 // clock is a local time. Its zero value is undated.
@@ -152,9 +154,14 @@ func (ix *Index) indexAuthors() {
 	order := make([]int32, 0, ix.byAuthor.Items())
 	ix.visits = make([]visit, 0, ix.byAuthor.Items())
 	for author := range int32(ix.byAuthor.Len()) {
+		var last visit
 		for _, document := range ix.byAuthor.At(author) {
 			order = append(order, document)
-			ix.visits = append(ix.visits, visit{clockAt(documents[document].Time, ix.zone), ix.spots.of[document], documents[document].Style})
+			next := visit{clock: clockAt(documents[document].Time, ix.zone), spot: ix.spots.of[document], style: documents[document].Style}
+			pause := next.seconds - last.seconds
+			next.arrival = pause > 2*3600 || ix.spots.vectors[next.spot].Km(ix.spots.vectors[last.spot]) > 1
+			next.night = pause > 6*3600 && pause < 16*3600
+			ix.visits, last = append(ix.visits, next), next
 		}
 	}
 	ix.termVisits = index.Invert(len(order), ix.corpus.Vocabulary.Len(), func(at int32) []int32 { return ix.corpus.Terms.At(order[at]) })

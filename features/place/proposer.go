@@ -37,6 +37,7 @@ type subject struct {
 	boxKm      float32 // 0 without a box
 	boxCrowd   float32
 	staleness  float32 // hours since the newest visible document
+	venueWords float32
 	candidates int
 	terms      int
 	knownTerms int

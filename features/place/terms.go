@@ -32,7 +32,8 @@ type termEvidence struct {
 	sure           float32 // the same as best, smoothed so hard that it takes many uses
 	phrase         float32 // best among phrases,
 	venueWord      float32 // among the terms of the venue's name,
-	venue          float32 // and for the whole name
+	venue          float32 // and for the longest known beginning of that name,
+	venueWords     float32 // which has so many words
 	vote           float32 // shares weighted by how concentrated each term is
 	voteShare      float32
 	rarity         float32 // the IDF of the terms used here at all
@@ -55,6 +56,7 @@ func (p *Proposer) lookUp(terms []text.Term) {
 		}
 		idf := documents - log2(float32(max(1, len(postings))))
 		p.tweet.terms++
+		p.tweet.venueWords = greater(p.tweet.venueWords, float32(term.VenueWords))
 		p.tweet.rarity += idf
 		if len(postings) > 0 {
 			p.terms = append(p.terms, queryTerm{Term: term, number: number, postings: postings, idf: max(idf, 0.01)})
@@ -159,6 +161,11 @@ func (s *termScale) weigh(term *queryTerm, spots []int32, covers []cover) {
 	}
 	s.votes += peak * peak
 	s.penalty += log2((uses + priorUses) / priorUses)
+	if term.VenueWords > 0 { // the longest known beginning of the name comes last, and has the last word
+		for _, e := range s.evidence[:s.count] {
+			e.venue, e.venueWords = 0, float32(term.VenueWords)
+		}
+	}
 	for candidate, count := range near.each {
 		e, share := s.evidence[candidate], count*perUse
 		if share > e.best {
@@ -176,7 +183,7 @@ func (s *termScale) weigh(term *queryTerm, spots []int32, covers []cover) {
 		if term.InVenue {
 			e.venueWord = greater(e.venueWord, share)
 		}
-		if term.WholeVenue {
+		if term.VenueWords > 0 {
 			e.venue = share
 		}
 	}

@@ -6,9 +6,9 @@ import "github.com/zeebo/xxh3"
 type Term struct {
 	Hash       uint64
 	Start, End int
-	Phrase     bool // made of several tokens
-	InVenue    bool // from the venue's name
-	WholeVenue bool // that name as one term
+	Phrase     bool  // made of several tokens
+	InVenue    bool  // from the venue's name
+	VenueWords uint8 // for a beginning of that name, its length
 }
 
 // Scheme is a way of making terms.
@@ -17,7 +17,7 @@ type Scheme string
 const (
 	// Stems are Porter stems without stop words, and hashtags and mentions as they stand.
 	Stems Scheme = "stems"
-	// Phrases are stems, mentions, symbols, pairs of neighbouring words and the venue's whole name.
+	// Phrases are stems, mentions, symbols, pairs of neighbouring words and the beginnings of the venue's name.
 	// A hashtag counts as a word, and "#spaceneedle" is the same term as "Space Needle".
 	Phrases Scheme = "phrases"
 )
@@ -76,13 +76,21 @@ func (a *Analyser) addPhrases(tokens []Token, venue Venue) {
 		previous = token
 	}
 	if venue.Found() {
-		a.buffer = append(a.buffer[:0], '@')
-		for _, token := range tokens {
-			if venue.holds(token) && token.Kind != Link {
-				a.buffer = append(a.buffer, token.Text...)
-			}
+		a.addVenue(tokens, venue)
+	}
+}
+
+// addVenue adds each beginning of the venue's name, since apps cut long names short.
+func (a *Analyser) addVenue(tokens []Token, venue Venue) {
+	const longestName = 6
+	a.buffer = append(a.buffer[:0], '@')
+	words := 0
+	for _, token := range tokens {
+		if venue.holds(token) && token.Kind != Link && words < longestName {
+			words++
+			a.buffer = append(a.buffer, token.Text...)
+			a.terms = append(a.terms, Term{Hash: xxh3.Hash(a.buffer), Start: venue.Start, End: token.End, Phrase: true, InVenue: true, VenueWords: uint8(words)})
 		}
-		a.terms = append(a.terms, Term{Hash: xxh3.Hash(a.buffer), Start: venue.Start, End: venue.End, Phrase: true, InVenue: true, WholeVenue: true})
 	}
 }
 

@@ -42,17 +42,26 @@ var (
 	townInAdvert = regexp.MustCompile(`(?:#|\bin )([A-Z][A-Za-z]+(?: [A-Z][a-z]+)?, [A-Z]{2})\b`)
 )
 
-// townNames holds, in lower case, the towns and regions that the tweets' own places name.
+// townNames holds names in lower case: true for those that the tweets' own places give
+// as towns or regions, false for those that only tags such as "Seattle, Washington" do.
 type townNames map[string]bool
 
 func knownTowns(tweets []table.Tweet) townNames {
-	towns, seen := townNames{}, map[string]bool{}
+	towns, seen, tagged := townNames{}, map[string]bool{}, map[string]int{}
 	for i := range tweets {
 		if place := tweets[i].Place; locator.IsTown(place) && !seen[place.Name] {
 			seen[place.Name] = true
 			for part := range strings.SplitSeq(strings.ToLower(place.Name), ", ") {
 				towns[part] = true
 			}
+		}
+		if head, region, _ := strings.Cut(strings.ToLower(venueName(&tweets[i])), ", "); regions()[region] && !venueWord.MatchString(head) {
+			tagged[head]++
+		}
+	}
+	for head, count := range tagged {
+		if _, known := towns[head]; !known && count >= fewVoices {
+			towns[head] = false
 		}
 	}
 	return towns
@@ -70,9 +79,10 @@ func (towns townNames) namesTown(tag string, point geo.Point) bool {
 		return false
 	}
 	region, _, _ := strings.Cut(rest, ", ")
-	// Gazetteers give towns four decimals; a venue's point has more.
+	// Gazetteers give towns four decimals; a venue's point has more. "Ballard, Seattle" is only part of a town.
 	coarse := math.Abs(point.Lat*1e4-math.Round(point.Lat*1e4))+math.Abs(point.Lon*1e4-math.Round(point.Lon*1e4)) < 1e-3
-	return regions()[region] || coarse && !towns[region]
+	_, inTown := towns[region]
+	return regions()[region] || coarse && !inTown
 }
 
 func advertisedTown(text string) string {
