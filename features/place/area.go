@@ -20,6 +20,7 @@ type area struct {
 	boxed   bool
 	before  int32   // the documents that were counted
 	crowd   float32 // arrivals at all its spots
+	tweets  float32
 	busiest []int32
 }
 
@@ -64,6 +65,7 @@ func (ix *Index) survey(box geo.Box, before int32) *area {
 	for spot := range ix.spots.atlas.Within(a.box) {
 		if ix.spots.first[spot] < before {
 			a.crowd += float32(len(index.Below(ix.arrivals.At(spot), before)))
+			a.tweets += float32(len(index.Below(ix.there.At(spot), before)))
 			inside, visitors = append(inside, spot), append(visitors, len(index.Below(ix.visitors.At(spot), before)))
 		}
 	}

@@ -8,8 +8,8 @@ import (
 
 // An author's newest tweets are all read, and an even sample of the older ones.
 const (
-	recentVisits  = 64
 	sampledVisits = 192
+	recentVisits  = 64
 )
 
 // Habit is a way of weighting an author's tweets.
@@ -22,7 +22,7 @@ const (
 	sameHour
 	sameHourAndDay // also a weekend day or not
 	sameStyle
-	atNight
+	weekly  // also the same weekday
 	outings // once for each stay, the recent ones more
 	daily   // once a day and spot
 	habits
@@ -50,7 +50,7 @@ type authorSummary struct {
 
 // authorEvidence is what that history says for one candidate.
 type authorEvidence struct {
-	tweets, days, core float32
+	tweets             float32
 	shares             [habits]float32
 	tweetsSince        float32 // since the last one here
 	away, stay         float32 // hours since the last tweet here, and from the first one here to that
@@ -118,7 +118,7 @@ func (p *Proposer) recall(v *visit, back int32, tweets float32) {
 	h.weights[sameHourAndDay] += hour * column.Flag(v.weekend() == now.weekend())
 	h.weights[sameStyle] += tweets * column.Flag(v.style == now.style)
 	h.weights[daily] += column.Flag(v.day != h.day)
-	h.weights[atNight] += tweets * column.Flag(v.night)
+	h.weights[weekly] += hour * column.Flag(v.weekday == now.weekday)
 	h.weights[outings] += tweets * slow * column.Flag(v.arrival)
 	h.day = v.day
 }
@@ -167,10 +167,7 @@ func (p *Proposer) weighAuthor(candidates []Candidate) {
 	summary, last := &p.tweet.author, int32(len(p.history)-1)
 	for i := range candidates {
 		e, here := &candidates[i].author, p.spots.vectors[candidates[i].spot]
-		e.tweets, e.days = e.shares[always], e.shares[daily]
-		if at := p.hauntAt[candidates[i].spot]; at > 0 {
-			e.core = p.haunts[at-1].weights[always] / e.tweets
-		}
+		e.tweets = e.shares[always]
 		base := e.tweets / summary.inArea
 		for habit, total := range &summary.totals {
 			e.shares[habit] = (e.shares[habit] + base/4) / (total + 0.25)

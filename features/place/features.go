@@ -32,10 +32,8 @@ func define(group, name string, value func(*Candidate) float32) feature {
 
 var textFeatures = column.Set[Candidate]{
 	define(Tweet, "style", func(c *Candidate) float32 { return float32(c.tweet.style) }),
-	define(Tweet, "check_in", func(c *Candidate) float32 { return column.Flag(c.tweet.Venue.CheckIn) }),
 	define(Tweet, "words", func(c *Candidate) float32 { return float32(c.tweet.Words) }),
 	define(Tweet, "hashtags", func(c *Candidate) float32 { return float32(c.tweet.Hashtags) }),
-	define(Tweet, "mentions", func(c *Candidate) float32 { return float32(c.tweet.Mentions) }),
 	define(Tweet, "hour", func(c *Candidate) float32 { return ifKnown(c.tweet.seconds != 0, float32((c.tweet.hour+19)%24)) }),
 	define(Tweet, "weekend", func(c *Candidate) float32 { return column.Flag(c.tweet.weekend()) }),
 	define(Tweet, "box_km", func(c *Candidate) float32 { return ifKnown(c.tweet.boxKm > 0, c.tweet.boxKm) }),
@@ -57,9 +55,9 @@ var textFeatures = column.Set[Candidate]{
 	define(Matches, "match_score", func(c *Candidate) float32 { return c.match.best }),
 	define(Matches, "match_overlap", func(c *Candidate) float32 { return c.match.best / (c.tweet.rarity + 1) }),
 	define(Matches, "match_to_best", func(c *Candidate) float32 { return c.match.best / c.tweet.bestMatch }),
+	define(Matches, "match_likeness", func(c *Candidate) float32 { return c.match.likeness }),
 	define(Matches, "match_age_hours", func(c *Candidate) float32 { return c.match.age }),
 	define(Matches, "match_newest_hours", func(c *Candidate) float32 { return c.match.nearAge }),
-	define(Matches, "match_voices", func(c *Candidate) float32 { return c.match.voices }),
 
 	define(Terms, "term_best", func(c *Candidate) float32 { return c.terms.best }),
 	define(Terms, "term_best_uses", func(c *Candidate) float32 { return c.terms.bestUses }),
@@ -74,6 +72,12 @@ var textFeatures = column.Set[Candidate]{
 	define(Terms, "term_overlap", func(c *Candidate) float32 { return c.terms.rarity / (c.tweet.rarity + 1) }),
 	define(Terms, "term_bayes", func(c *Candidate) float32 { return c.terms.bayes }),
 	define(Terms, "term_posterior_lead", func(c *Candidate) float32 { return c.terms.posteriorGap }),
+	define(Terms, "repeat_best", func(c *Candidate) float32 { return c.ownTerms.best }),
+	define(Terms, "repeat_sure", func(c *Candidate) float32 { return c.ownTerms.sure }),
+	define(Terms, "repeat_vote_share", func(c *Candidate) float32 { return c.ownTerms.voteShare }),
+	define(Terms, "repeat_overlap", func(c *Candidate) float32 { return c.ownTerms.rarity / (c.tweet.rarity + 1) }),
+	define(Terms, "repeat_bayes", func(c *Candidate) float32 { return c.ownTerms.bayes }),
+	define(Terms, "repeat_posterior_lead", func(c *Candidate) float32 { return c.ownTerms.posteriorGap }),
 }
 
 var authorFeatures = column.Set[Candidate]{
@@ -89,22 +93,15 @@ var authorFeatures = column.Set[Candidate]{
 	define(Author, "author_share_hour_day", func(c *Candidate) float32 { return c.known(c.author.shares[sameHourAndDay]) }),
 	define(Author, "author_share_style", func(c *Candidate) float32 { return c.known(c.author.shares[sameStyle]) }),
 	define(Author, "author_share_days", func(c *Candidate) float32 { return c.known(c.author.shares[daily]) }),
-	define(Author, "author_share_night", func(c *Candidate) float32 { return c.known(c.author.shares[atNight]) }),
 	define(Author, "author_share_outings", func(c *Candidate) float32 { return c.known(c.author.shares[outings]) }),
-	define(Author, "author_days", func(c *Candidate) float32 { return c.known(c.author.days) }),
-	define(Author, "author_core_share", func(c *Candidate) float32 { return c.known(c.author.core) }),
+	define(Author, "author_share_weekly", func(c *Candidate) float32 { return c.known(c.author.shares[weekly]) }),
+	define(Author, "author_hour_lift", func(c *Candidate) float32 { return c.author.shares[sameHourAndDay] / c.author.shares[always] }),
+	define(Author, "author_recent_lift", func(c *Candidate) float32 { return c.author.shares[lately] / c.author.shares[always] }),
 	define(Author, "author_tweets_since", func(c *Candidate) float32 { return c.known(c.author.tweetsSince) }),
 	define(Author, "author_away_hours", func(c *Candidate) float32 { return c.known(c.author.away) }),
 	define(Author, "author_stay_hours", func(c *Candidate) float32 { return c.known(c.author.stay) }),
 	define(Author, "author_last_km", func(c *Candidate) float32 { return c.known(c.author.lastKm) }),
 	define(Author, "author_favoured_km", func(c *Candidate) float32 { return c.known(c.author.favouredKm) }),
-	define(Author, "own_term_best", func(c *Candidate) float32 { return c.known(c.ownTerms.best) }),
-	define(Author, "own_term_sure", func(c *Candidate) float32 { return c.known(c.ownTerms.sure) }),
-	define(Author, "own_term_phrase", func(c *Candidate) float32 { return c.known(c.ownTerms.phrase) }),
-	define(Author, "own_term_vote_share", func(c *Candidate) float32 { return c.known(c.ownTerms.voteShare) }),
-	define(Author, "own_term_overlap", func(c *Candidate) float32 { return c.known(c.ownTerms.rarity / (c.tweet.rarity + 1)) }),
-	define(Author, "own_term_bayes", func(c *Candidate) float32 { return c.known(c.ownTerms.bayes) }),
-	define(Author, "own_term_posterior_lead", func(c *Candidate) float32 { return c.known(c.ownTerms.posteriorGap) }),
 }
 
 // stranger reports whether the tweet names an author who has no visible history.

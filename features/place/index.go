@@ -18,13 +18,13 @@ type Index struct {
 	corpus *corpus.Corpus
 	zone   *time.Location
 	spots  spots
-	voices []int32 // of each document
 
 	postings  index.Lists // term → documents
 	sightings index.Lists // the same, but once for each voice and cell, which tames bots
 	nearby    index.Lists // spot → documents within 1 km
 	visitors  index.Lists // the same, but once for each voice
-	arrivals  index.Lists // spot → the first document there of each voice
+	there     index.Lists // spot → its own documents
+	arrivals  index.Lists // the same, but once for each voice
 
 	byAuthor   index.Lists // author → documents
 	visits     []visit     // beside byAuthor's items
@@ -39,7 +39,6 @@ type visit struct {
 	spot    int32
 	style   corpus.Style
 	arrival bool // the author's last tweet was elsewhere, or hours before
-	night   bool // the author's next or last tweet was a sleep away
 }
 
 // clock is a local time. Its zero value is undated.
@@ -69,7 +68,6 @@ func (c clock) weekend() bool {
 func NewIndex(history *corpus.Corpus, zone *time.Location) *Index {
 	ix := &Index{corpus: history, zone: zone}
 	voices, voiceCount := voicesOf(history.Documents)
-	ix.voices = voices
 	var both sync.WaitGroup
 	both.Go(func() { ix.indexTerms(voices) })
 	ix.spots = newSpots(history.Documents)
@@ -139,8 +137,8 @@ func (ix *Index) indexSpots(voices []int32, voiceCount int) {
 	of, count := ix.spots.of, len(ix.spots.points)
 	ix.nearby = index.Invert(len(of), count, func(document int32) []int32 { return ix.spots.withinKm(of[document]) })
 	ix.visitors = firstOfEach(&ix.nearby, voices, voiceCount)
-	there := index.Invert(len(of), count, func(document int32) []int32 { return of[document : document+1] })
-	ix.arrivals = firstOfEach(&there, voices, voiceCount)
+	ix.there = index.Invert(len(of), count, func(document int32) []int32 { return of[document : document+1] })
+	ix.arrivals = firstOfEach(&ix.there, voices, voiceCount)
 }
 
 func (ix *Index) indexAuthors() {
@@ -160,7 +158,6 @@ func (ix *Index) indexAuthors() {
 			next := visit{clock: clockAt(documents[document].Time, ix.zone), spot: ix.spots.of[document], style: documents[document].Style}
 			pause := next.seconds - last.seconds
 			next.arrival = pause > 2*3600 || ix.spots.vectors[next.spot].Km(ix.spots.vectors[last.spot]) > 1
-			next.night = pause > 6*3600 && pause < 16*3600
 			ix.visits, last = append(ix.visits, next), next
 		}
 	}

@@ -4,13 +4,14 @@ import "github.com/tweetloc/tweetloc/features/column"
 
 const (
 	postingSample = 64
-	maxMatches    = 24
+	maxMatches    = 20
 )
 
 // match is a document that shares terms with the query, scored by the sum of their IDF.
 type match struct {
 	document int32
 	score    float32
+	likeness float32 // the share of its terms that the query has
 }
 
 // matchEvidence is what the best matches say for one candidate.
@@ -19,9 +20,8 @@ type matchEvidence struct {
 	top3, top10  float32
 	count        float32
 	best         float32 // the best score here
-	rank         float32 // of that match, from 1; 0 if none is here
 	age, nearAge float32 // in hours: of that match, and of the newest good one
-	voices       float32
+	likeness     float32 // of that match
 }
 
 // findMatches ranks the newest documents of each term. Ties go to the newer document.
@@ -41,7 +41,7 @@ func (p *Proposer) findMatches() {
 	p.matches = p.matches[:0]
 	least := best / 3
 	for i := len(p.matched) - 1; i >= 0; i-- {
-		found := match{p.matched[i], p.documentScores[p.matched[i]]}
+		found := match{document: p.matched[i], score: p.documentScores[p.matched[i]]}
 		p.documentScores[found.document] = 0
 		if found.score > least {
 			if p.insert(found); len(p.matches) == maxMatches {
@@ -49,11 +49,50 @@ func (p *Proposer) findMatches() {
 			}
 		}
 	}
-	p.tweet.bestMatch = best
+	if len(p.matches) == 0 {
+		return
+	}
+	p.rescore()
+	p.tweet.bestMatch = p.matches[0].score
 	for _, found := range p.matches {
-		p.fromMatches.add(p.spots.of[found.document], steep(found.score/best))
+		p.fromMatches.add(p.spots.of[found.document], steep(found.score/p.tweet.bestMatch))
 	}
 }
+
+// rescore counts the common terms whose samples missed a match, and marks down the words that the query lacks.
+func (p *Proposer) rescore() {
+	for _, term := range p.terms {
+		p.termSlots[uint16(term.number)%termSlotCount] = termSlot{term.number, term.idf}
+	}
+	rough := p.matches
+	p.matches = p.matches[:0]
+	for _, found := range rough {
+		terms, last := p.corpus.Terms.At(found.document), int32(-1)
+		score, others := float32(0), 0
+		for _, number := range terms {
+			if slot := &p.termSlots[uint16(number)%termSlotCount]; slot.number != number || slot.idf == 0 {
+				others++
+			} else if number != last {
+				score += slot.idf
+			}
+			last = number
+		}
+		found.likeness = 1 - float32(others)/float32(len(terms))
+		found.score = greater(found.score, score) * (0.75 + found.likeness/4)
+		p.insert(found)
+	}
+	for _, term := range p.terms {
+		p.termSlots[uint16(term.number)%termSlotCount] = termSlot{}
+	}
+}
+
+// termSlot is an entry of a small table of the query's terms. A rare collision only loses a term's second count.
+type termSlot struct {
+	number int32
+	idf    float32
+}
+
+const termSlotCount = 4096
 
 func (p *Proposer) sampled(term int) int {
 	if term == 0 {
@@ -76,7 +115,6 @@ func (p *Proposer) insert(found match) {
 func steep(ratio float32) float32 { return ratio * ratio * ratio * ratio }
 
 func (p *Proposer) weighMatches(candidates []Candidate) {
-	var lastVoice [MaxCandidates]int32
 	for i := range candidates {
 		candidates[i].match.age, candidates[i].match.nearAge = column.Missing, column.Missing
 	}
@@ -95,14 +133,10 @@ func (p *Proposer) weighMatches(candidates []Candidate) {
 			if weight < 0.5 {
 				continue
 			}
-			if e.rank == 0 {
-				e.rank, e.best, e.age, e.nearAge = float32(rank+1), found.score, age, age
+			if e.best == 0 {
+				e.best, e.likeness, e.age, e.nearAge = found.score, found.likeness, age, age
 			} else if age < e.nearAge {
 				e.nearAge = age
-			}
-			if voice := p.voices[found.document] + 1; voice != lastVoice[candidate] {
-				lastVoice[candidate] = voice
-				e.voices++
 			}
 		}
 	}

@@ -62,6 +62,7 @@ type Proposer struct {
 	haunts  []haunt
 	history []visit // the author's
 
+	termSlots                          [termSlotCount]termSlot
 	documentScores                     []float32
 	matched                            []int32
 	hauntAt                            []int32 // spot → place in haunts, plus one
@@ -105,7 +106,9 @@ func (p *Proposer) Propose(block []Candidate, query *corpus.Query) []Candidate {
 	p.begin(query)
 	p.sampleTerms()
 	p.findMatches()
-	p.recallAuthor(query)
+	if p.recallAuthor(query); len(p.haunts) == 0 {
+		p.sampleRepeats()
+	}
 	p.choose()
 
 	start := len(block)

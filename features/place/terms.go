@@ -11,7 +11,7 @@ import (
 const (
 	maxTerms       = 96
 	sightingSample = 96
-	ownSample      = 24
+	ownSample      = 48
 	searchFactor   = 8 // how much further back to look for uses inside a box
 )
 
@@ -94,6 +94,19 @@ func (p *Proposer) sampleTerms() {
 	}
 }
 
+// sampleRepeats stands in for the history of an author who has none: it finds where anybody used each
+// term, repeats included, which is how a prolific account's wording gives it away.
+func (p *Proposer) sampleRepeats() {
+	for i := range p.terms {
+		term, start := &p.terms[i], len(p.hits)
+		for _, document := range p.matched[p.sampled(i):term.matchedEnd] {
+			p.hits = append(p.hits, p.spots.of[document])
+		}
+		term.own = [2]int{start, len(p.hits)}
+		p.point(p.hits[start:], term)
+	}
+}
+
 // point adds a term's votes to fromTerms. A spot's vote grows with the square of its share, so a scattered term says little.
 func (p *Proposer) point(spots []int32, term *queryTerm) {
 	counts := &p.blend // free until choose
@@ -117,7 +130,11 @@ func (p *Proposer) weighTerms(candidates []Candidate) {
 	for i := range candidates {
 		c := &candidates[i]
 		crowd.add(&c.terms, c.prior)
-		own.add(&c.ownTerms, (c.author.tweets+c.prior)/(p.tweet.author.inArea+1))
+		if c.Known() {
+			own.add(&c.ownTerms, (c.author.tweets+c.prior)/(p.tweet.author.inArea+1))
+		} else {
+			own.add(&c.ownTerms, min(1, (c.tweets+1)/(p.area.tweets+c.tweets+1)))
+		}
 	}
 	for i := range p.terms {
 		term := &p.terms[i]

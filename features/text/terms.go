@@ -36,6 +36,9 @@ func (a *Analyser) Terms(text string, scheme Scheme) ([]Term, Summary) {
 	a.terms = a.terms[:0]
 	if scheme == Phrases {
 		a.addPhrases(tokens, summary.Venue)
+		if len(tokens) > 0 {
+			a.terms = append(a.terms, Term{Hash: shape(text, tokens, summary), Phrase: true})
+		}
 	} else {
 		a.addStems(tokens)
 	}
@@ -114,4 +117,25 @@ func summarise(text string, tokens []Token) Summary {
 		Words: counts[Word], Hashtags: counts[Hashtag], Mentions: counts[Mention], Links: counts[Link],
 		Reply: len(tokens) > 0 && tokens[0].Kind == Mention, Venue: FindVenue(text),
 	}
+}
+
+// shape hashes how a text is laid out, whatever its words. Feeds and bots keep to one layout.
+func shape(text string, tokens []Token, summary Summary) uint64 {
+	capitals, lastWord := 0, 0
+	for _, token := range tokens {
+		if token.Kind == Word {
+			lastWord = token.End
+			if first := text[token.Start]; 'A' <= first && first <= 'Z' {
+				capitals++
+			}
+		}
+	}
+	layout := [...]byte{
+		byte(tokens[0].Kind), byte(tokens[len(tokens)-1].Kind), byte(min(summary.Links, 2)), byte(min(summary.Hashtags, 3)),
+		byte(3 * capitals / (summary.Words + 1)), byte(min(capitals, 1)), 0,
+	}
+	if lastWord < len(text) {
+		layout[len(layout)-1] = text[lastWord]
+	}
+	return xxh3.Hash(layout[:])
 }

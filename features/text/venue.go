@@ -20,15 +20,17 @@ var (
 	checkInEnds = []string{")", " (", " in ", " w/ ", " for ", " - @", " [pic]"}
 )
 
-// FindVenue finds the name in "I'm at X", "(@ X)" or "@ X".
+// FindVenue finds the name in "I'm at X", "(@ X)", "(at @X)" or "@ X".
 func FindVenue(text string) Venue {
-	const checkIn, tag = "I'm at ", "@ "
+	const checkIn, tag, aside = "I'm at ", "@ ", "(at "
 	var venue Venue
 	switch at := strings.LastIndex(text, tag); {
 	case strings.HasPrefix(text, checkIn) && strings.Contains(text, " http"):
 		venue = Venue{Start: len(checkIn), CheckIn: true}
 	case at == 0 || at > 0 && strings.IndexByte(" \n(", text[at-1]) >= 0:
 		venue = Venue{Start: at + len(tag), CheckIn: at > 0 && text[at-1] == '('}
+	case strings.Contains(text, aside+"@"):
+		venue = Venue{Start: strings.LastIndex(text, aside+"@") + len(aside), CheckIn: true}
 	default:
 		return Venue{}
 	}

@@ -142,7 +142,7 @@ func (p *pile) judge(towns townNames, lonely bool) (name, reason string) {
 	if 10*venueCount >= voices || 2*pois >= voices {
 		return "", ""
 	}
-	if town, count := commonest(adverts); atVenues == 0 && count >= fewVoices && 2*count >= voices {
+	if town, count := commonest(adverts); p.voices[0].UserID != "" && atVenues == 0 && count >= fewVoices && 2*count >= voices {
 		return town, "its texts name only a town"
 	}
 	if lonely && !p.sharesATopic() {
