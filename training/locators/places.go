@@ -3,8 +3,10 @@ package locators
 import (
 	"cmp"
 	"context"
+	"github.com/tweetloc/tweetloc/features/index"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/tweetloc/tweetloc/data/geo"
@@ -20,9 +22,10 @@ import (
 )
 
 const (
-	defaultPlaceQueries = 60_000
-	maxDrillsATweet     = 4 // a short history is drilled several times over, each time differently
-	maxValidationDrills = 8000
+	defaultPlaceQueries = 80_000
+	maxDrillsATweet     = 5 // a short history is drilled several times over, each time differently
+	// placeTrees is fixed: the newest tweets alone drift too much to say when to stop.
+	placeTrees = 200
 )
 
 // The shares of drills that play each condition which tweets without a point bring.
@@ -41,30 +44,53 @@ type drill struct {
 }
 
 func fitPlaces(ctx context.Context, task *Task) (locator.Method, error) {
-	index := place.NewIndex(corpus.New(task.Past, text.Phrases), task.Zone)
+	places := place.NewIndex(corpus.New(task.Past, text.Phrases), task.Zone)
 	features := place.Features(!task.NoAuthor)
 	random := rand.New(rand.NewPCG(task.Seed, 2))
 
-	first := corpus.WarmUp(len(task.Past))
-	drills := make([]drill, min(cmp.Or(task.MaxQueries, defaultPlaceQueries), maxDrillsATweet*(len(task.Past)-first)))
-	for i := range drills {
-		// Later tweets are drilled more: their history is most like the finished model's.
-		at := first + int(math.Pow((float64(i)+0.5)/float64(len(drills)), 0.7)*float64(len(task.Past)-first))
+	count := min(cmp.Or(task.MaxQueries, defaultPlaceQueries), maxDrillsATweet*len(task.Past))
+	if len(task.Validation) > 0 { // a trial, which only calibrates and judges the final fit
+		count = (count + 2) / 3
+	}
+	drills := make([]drill, count)
+	for i, at := range pickDrills(places.Corpus().Documents, count) {
 		drills[i] = task.drill(&task.Past[at], limitFor(at, random), random)
 	}
-	checks := make([]drill, min(maxValidationDrills, maxDrillsATweet*len(task.Validation)))
-	for i := range checks {
-		checks[i] = task.drill(&task.Validation[i*len(task.Validation)/len(checks)], len(task.Past), random)
-	}
-
-	ensemble, err := boost.Train(ctx, placeRows(index, features, drills), new(placeRows(index, features, checks)), boost.Settings{
-		Objective: boost.LogLoss, Trees: task.Trees, MaxTrees: 200, Patience: 20, Leaves: 32, LearningRate: 0.1,
-		MinLeafRows: min(200, len(drills)/20+1), L2: 10, FeatureFraction: 0.5, Seed: task.Seed,
+	ensemble, err := boost.Train(ctx, placeRows(places, features, drills), nil, boost.Settings{
+		Objective: boost.LogLoss, Trees: cmp.Or(task.Trees, min(placeTrees, 40+count/100)), Leaves: 32, LearningRate: 0.08,
+		MinLeafRows: min(100, count/20+1), L2: 10, FeatureFraction: 0.4, Seed: task.Seed,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return locator.NewPlaces(index, ensemble, tree.NewScorer(ensemble))
+	return locator.NewPlaces(places, ensemble, tree.NewScorer(ensemble))
+}
+
+// pickDrills spreads so many picks over the documents after the warm-up. Later ones get more, since their
+// history is most like the finished model's. An author's burst on one day gets fewer: its tweets repeat one lesson.
+func pickDrills(documents []corpus.Document, count int) []int {
+	type authorDay struct{ author, day int64 }
+	dayOf := func(d *corpus.Document) authorDay { return authorDay{int64(d.Author), d.Time / (24 * 60 * 60)} }
+	bursts := map[authorDay]float64{}
+	for i := range documents {
+		bursts[dayOf(&documents[i])]++
+	}
+	first := corpus.WarmUp(len(documents))
+	cumulative, total := make([]float64, len(documents)-first), 0.0
+	for i := range cumulative {
+		weight := math.Sqrt(float64(i + 1))
+		if document := &documents[first+i]; document.Author != index.Unknown && document.Time != 0 {
+			weight /= math.Sqrt(bursts[dayOf(document)])
+		}
+		total += weight
+		cumulative[i] = total
+	}
+	picks := make([]int, count)
+	for i := range picks {
+		at, _ := slices.BinarySearch(cumulative, total*(float64(i)+0.5)/float64(count))
+		picks[i] = first + at
+	}
+	return picks
 }
 
 // limitFor draws how much of the history a model had that is to locate the tweet at a position in it.
@@ -93,7 +119,7 @@ func (t *Task) drill(tweet *table.Tweet, limit int, random *rand.Rand) drill {
 }
 
 // placeRows makes a row for each candidate of each drill, labelled by whether it lies within 1 km of the truth.
-func placeRows(index *place.Index, features column.Set[place.Candidate], drills []drill) boost.Data {
+func placeRows(places *place.Index, features column.Set[place.Candidate], drills []drill) boost.Data {
 	const blockSize, blocksAtOnce = 64, 64
 	type block struct {
 		columns column.Columns
@@ -109,7 +135,7 @@ func placeRows(index *place.Index, features column.Set[place.Candidate], drills 
 		count := min(len(drills), blockSize*blocksAtOnce)
 		parallel.Ranges(count, blockSize, func(worker, start, end int) {
 			if proposers[worker] == nil {
-				proposers[worker] = index.NewProposer()
+				proposers[worker] = places.NewProposer()
 			}
 			b, found := &blocks[start/blockSize], candidates[worker][:0]
 			b.columns.Reset()

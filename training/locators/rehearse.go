@@ -72,6 +72,19 @@ func (o outcomes) calibration() locator.Calibration {
 	return locator.Calibration{Curves: curves}
 }
 
+// halveCorrection moves curves over log-odds halfway back to those odds' own probabilities. Trees that are
+// fitted again with the held-back tweets have learnt part of the correction, and part of it was chance.
+func halveCorrection(c locator.Calibration) {
+	for situation, curve := range c.Curves {
+		var halved calibration.Curve
+		for score := -8.0; score <= 8; score += 0.25 {
+			own := 1 / (1 + math.Exp(-score))
+			halved.Scores, halved.Probabilities = append(halved.Scores, score), append(halved.Probabilities, (curve.At(score)+own)/2)
+		}
+		c.Curves[situation] = halved
+	}
+}
+
 // boxFor returns the place box that a tweet would have had without its point. That is its own, unless it has none
 // or a venue's; then it is a made-up one, from a neighbourhood's size to a city's, that holds the point anywhere.
 func boxFor(own geo.Box, point geo.Point, radiusKm float64, random *rand.Rand) geo.Box {
