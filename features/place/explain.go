@@ -52,7 +52,7 @@ func (p *Proposer) TellingTerms(text string, n int, c *Candidate) []string {
 	slices.SortStableFunc(found, func(a, b telling) int { return cmp.Compare(b.share, a.share) })
 	var texts []string
 	for _, term := range found {
-		if !slices.Contains(texts, term.text) {
+		if term.text != "" && !slices.Contains(texts, term.text) { // the layout is a term without text
 			texts = append(texts, term.text)
 		}
 	}

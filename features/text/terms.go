@@ -17,7 +17,7 @@ type Scheme string
 const (
 	// Stems are Porter stems without stop words, and hashtags and mentions as they stand.
 	Stems Scheme = "stems"
-	// Phrases are stems, mentions, symbols, pairs of neighbouring words and the beginnings of the venue's name.
+	// Phrases are stems, mentions, symbols, pairs of neighbouring words, the beginnings of the venue's name and the layout.
 	// A hashtag counts as a word, and "#spaceneedle" is the same term as "Space Needle".
 	Phrases Scheme = "phrases"
 )

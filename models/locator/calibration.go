@@ -2,6 +2,8 @@ package locator
 
 import (
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/tweetloc/tweetloc/features/corpus"
 	"github.com/tweetloc/tweetloc/models/calibration"
@@ -34,10 +36,19 @@ func SituationOf(query *corpus.Query, guess Guess) Situation {
 	return situation
 }
 
+// Past its shelf life a model's odds fall with this power of its age, as measured on the tweets of five cities.
+const (
+	authorFading = 0.2
+	textFading   = 0.2
+)
+
 // Calibration turns a method's scores into confidences.
 type Calibration struct {
 	// Curves has one for NoAuthor at least, which also serves any situation that has none.
 	Curves map[Situation]calibration.Curve `json:"curves"`
+	// For tweets more than ShelfLifeHours after Newest, confidence fades: people move, and events end.
+	Newest         time.Time `json:"newest_tweet,omitzero"`
+	ShelfLifeHours float64   `json:"shelf_life_hours,omitzero"`
 }
 
 func (c *Calibration) confidence(query *corpus.Query, guess Guess) float64 {
@@ -45,7 +56,16 @@ func (c *Calibration) confidence(query *corpus.Query, guess Guess) float64 {
 	if !found {
 		curve = c.Curves[NoAuthor]
 	}
-	return curve.At(guess.Score)
+	confidence := curve.At(guess.Score)
+	if age := query.CreatedAt.Sub(c.Newest).Hours(); c.ShelfLifeHours > 0 && age > c.ShelfLifeHours {
+		fading := textFading
+		if guess.KnownAuthor {
+			fading = authorFading
+		}
+		faded := confidence * math.Pow(c.ShelfLifeHours/age, fading)
+		return faded / (faded + 1 - confidence)
+	}
+	return confidence
 }
 
 func (c *Calibration) check() error {

@@ -156,7 +156,7 @@ func (p *pile) sharesATopic() bool {
 	var analyser text.Analyser
 	users, last := map[uint64]int{}, map[uint64]*table.Tweet{}
 	for _, tweet := range p.voices {
-		terms, _ := analyser.Terms(tweet.Text, text.Phrases)
+		terms, _ := analyser.Terms(tweet.Text, text.Stems)
 		for _, term := range terms {
 			if last[term.Hash] != tweet {
 				last[term.Hash] = tweet

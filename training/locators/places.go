@@ -49,15 +49,16 @@ func fitPlaces(ctx context.Context, task *Task) (locator.Method, error) {
 	random := rand.New(rand.NewPCG(task.Seed, 2))
 
 	count := min(cmp.Or(task.MaxQueries, defaultPlaceQueries), maxDrillsATweet*len(task.Past))
-	if len(task.Validation) > 0 { // a trial, which only calibrates and judges the final fit
-		count = (count + 2) / 3
+	trees := cmp.Or(task.Trees, min(placeTrees, 40+count/200))
+	if task.Trial {
+		count, trees = (count+2)/3, (trees+1)/2
 	}
 	drills := make([]drill, count)
 	for i, at := range pickDrills(places.Corpus().Documents, count) {
 		drills[i] = task.drill(&task.Past[at], limitFor(at, random), random)
 	}
 	ensemble, err := boost.Train(ctx, placeRows(places, features, drills), nil, boost.Settings{
-		Objective: boost.LogLoss, Trees: cmp.Or(task.Trees, min(placeTrees, 40+count/100)), Leaves: 32, LearningRate: 0.08,
+		Objective: boost.LogLoss, Trees: trees, Leaves: 32, LearningRate: 0.08,
 		MinLeafRows: min(100, count/20+1), L2: 10, FeatureFraction: 0.4, Seed: task.Seed,
 	})
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -72,17 +73,29 @@ func (o outcomes) calibration() locator.Calibration {
 	return locator.Calibration{Curves: curves}
 }
 
-// halveCorrection moves curves over log-odds halfway back to those odds' own probabilities. Trees that are
+// temper moves curves over log-odds most of the way back to those odds' own probabilities. Trees that are
 // fitted again with the held-back tweets have learnt part of the correction, and part of it was chance.
-func halveCorrection(c locator.Calibration) {
+func temper(c locator.Calibration) {
+	const kept = 0.4
 	for situation, curve := range c.Curves {
-		var halved calibration.Curve
+		var tempered calibration.Curve
 		for score := -8.0; score <= 8; score += 0.25 {
 			own := 1 / (1 + math.Exp(-score))
-			halved.Scores, halved.Probabilities = append(halved.Scores, score), append(halved.Probabilities, (curve.At(score)+own)/2)
+			tempered.Scores, tempered.Probabilities = append(tempered.Scores, score), append(tempered.Probabilities, own+kept*(curve.At(score)-own))
 		}
-		c.Curves[situation] = halved
+		c.Curves[situation] = tempered
 	}
+}
+
+// shelfLife returns when a history ends, and for how long after that its calibration holds as it is:
+// about as long as the held-back tweets reached beyond their own history.
+func shelfLife(history []table.Tweet) (newest time.Time, hours float64) {
+	// A few stray old tweets must not stretch the span.
+	start, newest := history[len(history)/10].CreatedAt, history[len(history)-1].CreatedAt
+	if start.IsZero() {
+		return time.Time{}, 0
+	}
+	return newest, max(1, newest.Sub(start).Hours()/4)
 }
 
 // boxFor returns the place box that a tweet would have had without its point. That is its own, unless it has none

@@ -25,7 +25,7 @@ type Settings struct {
 	Method     string   `toml:"method" json:"method" placeholder:"NAME" help:"The method (default places)."`
 	NoAuthor   bool     `toml:"no_author" json:"no_author,omitempty" help:"Use and store nothing about who posted."`
 	Timezone   string   `toml:"-" json:"timezone,omitempty" placeholder:"ZONE" help:"The zone of hours and weekdays (default UTC)."`
-	Trees      int      `toml:"trees" json:"trees,omitempty" placeholder:"N" help:"Grow this many trees instead of stopping early."`
+	Trees      int      `toml:"trees" json:"trees,omitempty" placeholder:"N" help:"Grow this many trees (default: up to 200 for places; l2geo stops early)."`
 	MaxQueries int      `toml:"max_queries" json:"max_queries,omitempty" placeholder:"N" help:"Train the ranker on at most this many tweets. All are still indexed."`
 	Centres    []string `toml:"centres" json:"centres,omitempty" name:"centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a town's centre. Repeatable."`
 	NotCentres []string `toml:"not_centres" json:"not_centres,omitempty" name:"not-centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a real one. Repeatable."`

@@ -24,6 +24,8 @@ type Task struct {
 	Past []table.Tweet
 	// Validation is later than all of Past, for tuning and stopping early.
 	Validation []table.Tweet
+	// Trial says that the fit only calibrates and judges a later one, which may take more time.
+	Trial bool
 	// Shared, which may be nil, saves work between fits to the same Past and Validation.
 	Shared *Shared
 }
@@ -40,11 +42,12 @@ func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locat
 		return nil, Summary{}, err
 	}
 	zone, _ := settings.zone() // checked above
+	centres := locator.NewCentreSet(rules.Centres)
 	past, validation, test := split(history.Tweets, settings.Seed)
 
 	task := progress.Start(ctx, "training the "+settings.Method+" locator", 0)
 	defer task.Done()
-	method, err := trainers[settings.Method].fit(ctx, &Task{settings, zone, locator.NewCentreSet(rules.Centres), past, validation, nil})
+	method, err := trainers[settings.Method].fit(ctx, &Task{Settings: settings, Zone: zone, Centres: centres, Past: past, Validation: validation, Trial: true})
 	if err != nil {
 		return nil, Summary{}, err
 	}
@@ -56,7 +59,17 @@ func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locat
 	if err := ctx.Err(); err != nil {
 		return nil, Summary{}, err
 	}
-	return finish(ctx, model, history, rules, settings, heldBack)
+	if settings.Method == DefaultMethod {
+		// It tunes nothing, and learns most from the newest tweets, so it is fitted again with them.
+		method, err = fitPlaces(ctx, &Task{Settings: settings, Zone: zone, Centres: centres, Past: history.Tweets})
+		temper(model.Calibration)
+	} else {
+		method, err = reindexed(ctx, method, history.Tweets, settings)
+	}
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	return seal(method, model.Calibration, history, rules, settings, heldBack)
 }
 
 // Reindex returns a trained model, tuned and calibrated as it is, over other tweets. Nothing of the old ones stays in its index.
@@ -69,7 +82,11 @@ func Reindex(ctx context.Context, model *locator.Model, tweets []table.Tweet) (*
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	return finish(ctx, model, history, rules, settings, summary.HeldBack)
+	method, err := reindexed(ctx, model.Method, history.Tweets, settings)
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	return seal(method, model.Calibration, history, rules, settings, summary.HeldBack)
 }
 
 // describe reads back how a sealed model was trained.
@@ -114,15 +131,12 @@ func reindexed(ctx context.Context, tuned locator.Method, history []table.Tweet,
 	return tuned.(locator.Reindexer).Reindexed(history) // as all other methods are
 }
 
-func finish(ctx context.Context, tuned *locator.Model, history History, rules locator.Rules, settings Settings, heldBack Verdict) (*locator.Model, Summary, error) {
-	method, err := reindexed(ctx, tuned.Method, history.Tweets, settings)
-	if err != nil {
-		return nil, Summary{}, err
-	}
+func seal(method locator.Method, calibration locator.Calibration, history History, rules locator.Rules, settings Settings, heldBack Verdict) (*locator.Model, Summary, error) {
 	model := locator.New(method, rules, history.Tweets)
-	model.Calibration = tuned.Calibration
+	model.Calibration = calibration
+	model.Calibration.Newest, model.Calibration.ShelfLifeHours = shelfLife(history.Tweets)
 	summary := Summary{Method: settings.Method, Tweets: len(history.Tweets), Newest: history.Tweets[len(history.Tweets)-1].CreatedAt, HeldBack: heldBack}
-	err = model.Seal(manifest.Description{Method: settings.Method, Settings: settings, Metrics: summary, Fingerprint: fingerprint(history.Tweets)})
+	err := model.Seal(manifest.Description{Method: settings.Method, Settings: settings, Metrics: summary, Fingerprint: fingerprint(history.Tweets)})
 	if err != nil {
 		return nil, Summary{}, err
 	}
