@@ -55,11 +55,12 @@ func Open(path, scorer string) (*Ranker, error) {
 		return nil, fmt.Errorf("there is no model (--model): %w", err)
 	}
 	holds := func(name string) bool { return info.IsDir() && durable.Exists(filepath.Join(path, name)) }
-	if !holds(manifest.FileName) && holds(manifest.EnsembleName) {
+	switch {
+	case holds(manifest.EnsembleName) && !holds(manifest.FileName):
 		path = filepath.Join(path, manifest.EnsembleName)
-	} else if !holds(manifest.FileName) && holds(WeightsName) {
+	case holds(WeightsName) && !holds(manifest.FileName):
 		path = filepath.Join(path, WeightsName)
-	} else if info.IsDir() {
+	case info.IsDir():
 		model, err := manifest.Open(path, "")
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package locators
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -62,6 +63,9 @@ func WritePairs(ctx context.Context, tweetsPath, out string, settings Settings) 
 		return PairSummary{}, err
 	}
 	drills := spread(history.Tweets[cut:], len(history.Tweets), cut)
+	for i := range drills { // another tool's table may have no ids
+		drills[i].ID = cmp.Or(drills[i].ID, fmt.Sprint("row ", cut+i))
+	}
 	summary := PairSummary{Out: out, Documents: cut, Queries: len(drills), Features: len(features)}
 	bar := progress.Start(ctx, "pairing", int64(len(drills)))
 	defer bar.Done()

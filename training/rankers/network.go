@@ -206,7 +206,7 @@ func newKeeper(n *ranker.Network, validation *boost.Data, hidden int, settings S
 // see reports whether training should go on.
 func (k *keeper) see(parameters []float32) bool {
 	if k.validation != nil {
-		ndcg, _ := meanOf(k.validation.queryNDCG(parameters, k.depth))
+		ndcg := meanOf(k.validation.queryNDCG(parameters, k.depth))
 		if k.idle++; ndcg <= k.bestNDCG {
 			return k.idle < patience
 		}
@@ -216,14 +216,15 @@ func (k *keeper) see(parameters []float32) bool {
 	return true
 }
 
-// meanOf leaves out NaN, and also returns how many values remain.
-func meanOf(values []float64) (mean float64, count int) {
+// meanOf leaves out NaN.
+func meanOf(values []float64) float64 {
+	sum, count := 0.0, 0
 	for _, value := range values {
 		if !math.IsNaN(value) {
-			mean, count = mean+value, count+1
+			sum, count = sum+value, count+1
 		}
 	}
-	return mean / float64(max(count, 1)), count
+	return sum / float64(max(count, 1))
 }
 
 func trainNetwork(ctx context.Context, data boost.Data, validation *boost.Data, settings Settings, hidden int, loss queryLoss) (*ranker.Ranker, error) {
