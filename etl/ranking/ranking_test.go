@@ -33,7 +33,7 @@ func describe(set *Set, err error) string {
 	if err != nil {
 		return err.Error()
 	}
-	return fmt.Sprint(*set)
+	return fmt.Sprintf("{%v %v %v %v}", set.Names, set.Columns, set.Labels, set.Groups)
 }
 
 func TestReadText(t *testing.T) {
