@@ -20,7 +20,7 @@ func TestTerms(t *testing.T) {
 		scheme     ngram.Scheme
 		text, want string
 	}{
-		{ngram.Grams, "It's I-94", "-|- 00|00|i|i -|its|its i|~<00>|~<its|~its>"},
+		{ngram.Grams, "It's I-94", "00|i|i 00|its|its i|~<00>|~<its|~its>"},
 		{ngram.Grams, "@Bob_1 http://t.co/x", "<link>|<mention>|<mention> <link>"},
 		{ngram.Grams, "交通事故", "事|事 故|交|交 通|故|通|通 事"},
 		{ngram.Grams, "ДТП", "~<дтп|~дтп>|дтп"},

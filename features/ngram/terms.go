@@ -25,7 +25,7 @@ const gramLength = 4
 
 // IsCharacterGram tells the character n-grams among Grams from words and pairs.
 func IsCharacterGram(term string) bool {
-	return len(term) > gramLength && term[0] == '~' && !strings.Contains(term, " ")
+	return strings.HasPrefix(term, "~")
 }
 
 // cutter cuts texts into terms. It keeps its buffers between texts, and serves one goroutine.

@@ -11,8 +11,9 @@ import (
 var linkWord, mentionWord = []byte("<link>"), []byte("<mention>")
 
 // WordPattern matches the words of a folded text, in RE2's syntax. Its groups are a link, a mention and a run of letters.
+// Punctuation makes no word: it marks the templates of local bots, and so misleads in other cities.
 // Splitting does not run it, for speed, but gives the same words.
-const WordPattern = `(https?://[!-~]*)|(@[a-z0_]+)|((?:0|` + letter + `)(?:[0\p{M}]|` + letter + `)*)|[\p{L}\p{N}\p{P}\p{S}]`
+const WordPattern = `(https?://[!-~]*)|(@[a-z0_]+)|((?:0|` + letter + `)(?:[0\p{M}]|` + letter + `)*)|[\p{L}\p{So}]`
 
 const letter = `[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}]`
 
@@ -43,7 +44,7 @@ func nextWord(folded []byte) (word []byte, letters bool, rest []byte) {
 		case joins(r):
 			rest = bytes.TrimLeftFunc(folded, func(r rune) bool { return joins(r) || r >= utf8.RuneSelf && unicode.IsMark(r) })
 			return folded[:len(folded)-len(rest)], true, rest
-		case r != ' ' && unicode.IsPrint(r) && !unicode.IsMark(r):
+		case r >= utf8.RuneSelf && unicode.In(r, unicode.L, unicode.So):
 			return folded[:size], false, folded[size:]
 		}
 		folded = folded[size:]
@@ -65,9 +66,8 @@ func joins(r rune) bool {
 // a leading "RT", links, mentions and punctuation, and with all digits alike.
 func Gist(text string) string {
 	var gist strings.Builder
-	for word, letters, rest := nextWord(fold(nil, text)); len(word) > 0; word, letters, rest = nextWord(rest) {
-		r, _ := utf8.DecodeRune(word)
-		if (letters || r >= utf8.RuneSelf && !unicode.IsPunct(r)) && (gist.Len() > 0 || string(word) != "rt") {
+	for word, _, rest := nextWord(fold(nil, text)); len(word) > 0; word, _, rest = nextWord(rest) {
+		if word[0] != '<' && (gist.Len() > 0 || string(word) != "rt") {
 			gist.Write(word)
 			gist.WriteByte(' ')
 		}

@@ -25,8 +25,8 @@ var characterCounts = []struct {
 // stacked reports whether the trees see linear scores and character counts as well as terms.
 func (p Parts) stacked() bool { return len(p.Views) > 1 }
 
-// firstMargin is the first class to have margins. Of two classes, one's margin says all.
-func (p Parts) firstMargin() int {
+// firstClass is the first class to have features of its own. Of two classes, one says all.
+func (p Parts) firstClass() int {
 	if len(p.Labels) == 2 {
 		return 1
 	}
@@ -36,15 +36,18 @@ func (p Parts) firstMargin() int {
 // FeatureNames names the columns of Features.
 func (p Parts) FeatureNames() (names []string) {
 	if p.stacked() {
-		margins := func(view string) {
-			for class := p.firstMargin(); class < len(p.Labels); class++ {
-				names = append(names, fmt.Sprintf("%s_margin_%d", view, class))
+		forClasses := func(kinds ...string) {
+			for class := p.firstClass(); class < len(p.Labels); class++ {
+				for _, kind := range kinds {
+					names = append(names, fmt.Sprintf("%s_%d", kind, class))
+				}
 			}
 		}
 		for _, view := range p.Views {
-			margins(view.Name)
+			forClasses(view.Name + "_margin")
 		}
-		margins("total")
+		forClasses("total_margin")
+		forClasses("strongest", "second_strongest", "weakest", "support")
 		for _, count := range characterCounts {
 			names = append(names, count.name)
 		}
@@ -76,7 +79,9 @@ func (m *Model) Features(texts []string) tree.Sparse {
 					totals[k] += score
 				}
 			}
-			leading = appendCharacterCounts(m.appendMargins(leading, totals), text)
+			leading = m.appendMargins(leading, totals)
+			leading = m.appendEvidence(leading, counts)
+			leading = appendCharacterCounts(leading, text)
 		}
 		for column, value := range leading {
 			add(int32(column), value)
@@ -98,12 +103,28 @@ func (m *Model) appendMargins(row, scores []float32) []float32 {
 	for _, score := range scores {
 		best, second = max(best, score), max(second, min(best, score))
 	}
-	for _, score := range scores[m.parts.firstMargin():] {
+	for _, score := range scores[m.parts.firstClass():] {
 		if score == best {
 			row = append(row, score-second)
 		} else {
 			row = append(row, score-best)
 		}
+	}
+	return row
+}
+
+// appendEvidence tells one decisive term from many faint ones, which a sum cannot.
+// It looks at what each term adds to a class's score in the first view.
+func (m *Model) appendEvidence(row []float32, counts sparse.Vector) []float32 {
+	view, classes := m.parts.Views[0], len(m.parts.Labels)
+	for class := m.parts.firstClass(); class < classes; class++ {
+		var strongest, second, weakest, support float32
+		for _, entry := range counts {
+			added := view.Weighting.Scales[entry.Index] * view.Linear.Weights[int(entry.Index)*classes+class]
+			strongest, second = max(strongest, added), max(second, min(strongest, added))
+			weakest, support = min(weakest, added), support+max(added, 0)
+		}
+		row = append(row, strongest, second, weakest, support)
 	}
 	return row
 }

@@ -120,6 +120,16 @@ func (s *stranger) features(text string) (row []float64) {
 		margins(scores)
 	}
 	margins(totals)
+	for class := range s.Labels {
+		added, support := []float64{0, 0}, 0.0
+		for _, term := range terms {
+			added = append(added, value(term, s.Views[0].Name+"_scale")*value(term, fmt.Sprint(s.Views[0].Name, "_weight_", class)))
+			support += max(0, added[len(added)-1])
+		}
+		if slices.Sort(added); len(s.Labels) > 2 || class == 1 {
+			row = append(row, added[len(added)-1], added[len(added)-2], added[0], support)
+		}
+	}
 	for _, character := range []string{`(?s).`, `\p{Lu}`, `\p{Nd}`, ` `, `@`, `#`} {
 		row = append(row, float64(len(regexp.MustCompile(character).FindAllString(text, -1))))
 	}

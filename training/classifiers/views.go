@@ -32,14 +32,17 @@ func (set *trainingSet) planViews() []viewPlan {
 	}
 	presence := present.ApplyAll(set.counts)
 	return []viewPlan{
-		{name: "presence", weighting: present, vectors: presence, c: 1},
-		{name: "contrast", weighting: present, vectors: presence, c: 0.3, contrasted: true},
-		{name: "words", weighting: words, vectors: words.ApplyAll(set.counts), c: 5},
+		{name: "presence", weighting: present, vectors: presence, c: 0.3},
+		{name: "contrast", weighting: present, vectors: presence, c: 0.1, contrasted: true},
+		{name: "words", weighting: words, vectors: words.ApplyAll(set.counts), c: 2},
 	}
 }
 
 func (p viewPlan) fit(ctx context.Context, set *trainingSet, rows []int) (classifier.View, error) {
 	view, data := classifier.View{Name: p.name, Weighting: p.weighting}, set.linearData(p.vectors, rows)
+	// With all classes weighing the same, a rare one gets as much of the model as a common one. Calibration restores their shares.
+	sizes := set.classSizes()
+	data.Weights = each(data.Labels, func(class int) float32 { return float32(len(set.examples)) / float32(len(sizes)*sizes[class]) })
 	var contrast ngram.Weighting
 	if p.contrasted {
 		bayes, err := linear.Bayes(data, 0.25)
