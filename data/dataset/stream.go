@@ -26,14 +26,14 @@ func ReadStream(r io.Reader) Records {
 		for ; stream.Next(); batches++ {
 			record := stream.Record()
 			record.Retain() // or the next batch would clear it
-			if !yield(record, nil) {
+			if !yield(withoutViews(record), nil) {
 				return
 			}
 		}
 		if err := stream.Err(); err != nil {
 			yield(nil, fmt.Errorf("the Arrow IPC stream is cut or damaged after %d batches: %w", batches, err))
 		} else if batches == 0 {
-			yield(table.Empty(stream.Schema()), nil)
+			yield(withoutViews(table.Empty(stream.Schema())), nil)
 		}
 	}
 }

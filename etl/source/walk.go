@@ -36,6 +36,7 @@ const (
 	Text Kind = iota
 	Parquet
 	Workbook
+	Arrow // an IPC stream
 )
 
 // File is one file's content, which can be read until the function that received it returns.
@@ -43,7 +44,7 @@ type File struct {
 	Name   string // the path, followed for a member of an archive by "/" and its name there
 	Member bool   // of an archive
 	Kind   Kind
-	Text   io.Reader         // of the kind Text: as UTF-8, with no byte order mark
+	Text   io.Reader         // of the kind Text: as UTF-8, with no byte order mark; of Arrow: the stream
 	Head   string            // the start of Text, which is still to be read there
 	Data   *io.SectionReader // of the other kinds
 }
@@ -136,6 +137,8 @@ func (w Walker) unpack(ctx context.Context, l layer) error {
 		return l.withData(func(data *io.SectionReader) error {
 			return w.Visit(&File{Name: l.name, Member: l.member, Kind: Parquet, Data: data})
 		})
+	case starts("\xff\xff\xff\xff"):
+		return w.Visit(&File{Name: l.name, Member: l.member, Kind: Arrow, Text: buffered})
 	case len(head) > 263 && (head[257:263] == "ustar\x00" || head[257:263] == "ustar " && head[264:min(265, len(head))] == "\x00"):
 		return w.tar(ctx, l)
 	case starts("\xfd7zXZ\x00"), starts("7z\xbc\xaf"), starts("Rar!\x1a"), starts("\x04\x22\x4d\x18"):

@@ -14,6 +14,7 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/encoding/wkb"
 
+	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/etl/source"
 )
@@ -23,8 +24,12 @@ func readParquet(ctx context.Context, file *source.File, out *blocker) error {
 	if err != nil {
 		return err
 	}
+	return readRecords(parquet.Records(ctx), out)
+}
+
+func readRecords(records dataset.Records, out *blocker) error {
 	line := 0
-	for record, err := range parquet.Records(ctx) {
+	for record, err := range records {
 		if err != nil {
 			return err
 		}
@@ -82,7 +87,7 @@ func cellText(values arrow.Array, i int) string {
 			return values.Value(i).ToTime(kind.Unit).Format("2006-01-02T15:04:05.999999999")
 		}
 		return values.Value(i).ToTime(kind.Unit).Format(time.RFC3339Nano)
-	case *array.Binary:
+	case interface{ Value(int) []byte }:
 		if data := values.Value(i); len(data) == 0 || data[0] > 1 && utf8.Valid(data) { // WKB starts with 0 or 1
 			return string(data)
 		}

@@ -1,5 +1,5 @@
 // Package tabular reads a table as rows of text, whether it is delimited text, a workbook,
-// flat JSON, GeoJSON or Parquet, and finds which column plays which role.
+// flat JSON, GeoJSON, Parquet or Arrow, and finds which column plays which role.
 package tabular
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/etl/jsonscan"
 	"github.com/tweetloc/tweetloc/etl/source"
 )
@@ -42,6 +43,8 @@ func Blocks(ctx context.Context, file *source.File, columns Columns) iter.Seq2[*
 		switch {
 		case file.Kind == source.Parquet:
 			err = readParquet(ctx, file, out)
+		case file.Kind == source.Arrow:
+			err = readRecords(dataset.ReadStream(file.Text), out)
 		case file.Kind == source.Workbook:
 			err = readWorkbook(file, columns, out)
 		case isJSON:
