@@ -1,0 +1,1 @@
+"""tweetloc on Apache Spark."""
