@@ -22,7 +22,9 @@ type shredder func(values []parquet.Value, i, repetition, definition int) []parq
 // shred writes rows [start, end) of one leaf column.
 func shred(column *parquet.ColumnWriter, record arrow.Record, path leafPath, start, end int) error {
 	appendRows := flatRows
-	if len(path) > 1 {
+	if quick := stringLists(record.Column(path[0])); quick != nil {
+		appendRows = quick
+	} else if len(path) > 1 {
 		appendRow := shredderOf(record.Column(path[0]), path[1:], 0, 0)
 		appendRows = func(out []parquet.Value, _ arrow.Array, start, end int) []parquet.Value {
 			for i := start; i < end; i++ {
@@ -45,15 +47,16 @@ func shred(column *parquet.ColumnWriter, record arrow.Record, path leafPath, sta
 // flatRows is the quick way for a column that is not nested: the zero Value is its null.
 func flatRows(out []parquet.Value, values arrow.Array, start, end int) []parquet.Value {
 	out = slices.Grow(out, end-start)[:end-start]
+	if values.NullN() == values.Len() {
+		clear(out)
+		return out
+	}
+	if fillRaw(out, values, start) {
+		return out
+	}
 	value, isNull := valuesOf(values), nullsOf(values)
 	if isNull != nil {
 		clear(out)
-	}
-	if values.NullN() == values.Len() {
-		return out
-	}
-	if isNull == nil && fillDirectly(out, values, start) {
-		return out
 	}
 	for i := range out {
 		if isNull == nil || !isNull(start+i) {
@@ -61,28 +64,6 @@ func flatRows(out []parquet.Value, values arrow.Array, start, end int) []parquet
 		}
 	}
 	return out
-}
-
-// fillDirectly spares the commonest columns without nulls a call for each value, and makes one Value for a run of equal ids.
-func fillDirectly(out []parquet.Value, values arrow.Array, start int) (filled bool) {
-	switch a := values.(type) {
-	case *array.Float64:
-		for i, x := range a.Float64Values()[start:][:len(out)] {
-			out[i] = parquet.DoubleValue(x).Level(0, 1, 0)
-		}
-	case *array.String:
-		var last string
-		var value parquet.Value
-		for i := range out {
-			if s := a.Value(start + i); i == 0 || s != last {
-				last, value = s, parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(s), len(s))).Level(0, 1, 0)
-			}
-			out[i] = value
-		}
-	default:
-		return false
-	}
-	return true
 }
 
 // shredderOf follows path below an array that lies inside the given number of lists.

@@ -15,11 +15,17 @@ var (
 	errClock     = errors.New("is not a time of day")
 )
 
+// A year outside these is a slip, or a way of saying "unknown".
+const firstYear, lastYear = 1900, 2200
+
 // serialEpoch is day 0 of spreadsheets, for all dates from March 1900.
 var serialEpoch = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 
 // Parse reads a date, with or without a time of day and a zone. Its errors read well after the text.
 func Parse(text string, order Order) (Stamp, error) {
+	if wall, ok := parseCommon(text); ok {
+		return Stamp{Wall: wall, HasClock: true, Zoned: true}, nil
+	}
 	if whole, number, ok := decimal(text); ok {
 		return fromNumber(whole, number)
 	}
@@ -128,7 +134,7 @@ func calendar(year number, month, dayOfMonth int) (time.Time, error) {
 		}
 	}
 	date := time.Date(year.value, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC)
-	if year.value < 1900 || year.value > 2200 || month < 1 || month > 12 || date.Day() != dayOfMonth {
+	if year.value < firstYear || year.value > lastYear || month < 1 || month > 12 || date.Day() != dayOfMonth {
 		return time.Time{}, errDate
 	}
 	return date, nil

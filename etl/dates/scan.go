@@ -7,6 +7,14 @@ import (
 
 type number struct{ value, digits int }
 
+// nanoseconds reads the number as the digits after a second's decimal point.
+func (n number) nanoseconds() int {
+	for range 9 - n.digits {
+		n.value *= 10
+	}
+	return n.value
+}
+
 // fields are the parts of a written date, before its numbers are put in order.
 type fields struct {
 	numbers      [3]number
@@ -86,16 +94,11 @@ func (f *fields) scanTime(hours int, text string) (rest string, ok bool) {
 		}
 		parts[i], text = cutNumber(text[1:])
 	}
-	if parts[0].digits == 0 && !strings.HasSuffix(strings.ToLower(text), "m") { // only "3 PM" needs no minutes
+	if parts[0].digits == 0 && !strings.HasSuffix(strings.ToLower(strings.TrimSuffix(text, ".")), "m") { // only "3 PM" needs no minutes
 		return text, false
 	}
 	ok = f.setClock(hours, parts[0].value, parts[1].value)
-	if nanoseconds := parts[2].value; nanoseconds > 0 {
-		for range 9 - parts[2].digits {
-			nanoseconds *= 10
-		}
-		f.clock += time.Duration(nanoseconds)
-	}
+	f.clock += time.Duration(parts[2].nanoseconds())
 	return text, ok
 }
 

@@ -2,7 +2,10 @@
 // It never guesses a time zone, nor the order of day and month.
 package dates
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Order says how a date such as 01/02/2024 is read.
 type Order string
@@ -69,9 +72,10 @@ func (s Stamp) Local(zone *time.Location) Stamp {
 
 // WithClock returns the stamp's date at the time of day in text, which is a column of its own:
 // 15:30, 3:30 PM, 1530, a spreadsheet's fraction of a day, or a time on a dummy date.
-// An empty text leaves the date with no time of day, unless it had one other than midnight.
+// An empty text, or a code for "unknown", leaves the date with no time of day, unless it had one other than midnight.
 func (s Stamp) WithClock(text string) (Stamp, error) {
-	if text == "" {
+	switch strings.ToLower(text) {
+	case "", "9999", "99:99", "-1", "-", "unk", "unknown":
 		s.HasClock = !s.Midnight()
 		return s, nil
 	}

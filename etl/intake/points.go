@@ -31,7 +31,7 @@ func (c *Counts) check(point geo.Point) geo.Point {
 
 // degrees reads a number with a decimal point or comma, and perhaps a hemisphere after it.
 func degrees(text string, positive, negative byte) float64 {
-	if value, err := strconv.ParseFloat(text, 64); err == nil {
+	if value, err := parseFloat(text); err == nil {
 		return value
 	}
 	sign := 1.0
@@ -44,6 +44,30 @@ func degrees(text string, positive, negative byte) float64 {
 		return impossible.Lat
 	}
 	return sign * value
+}
+
+// parseFloat is strconv.ParseFloat with a quick way for plain decimals. Up to 15 digits and their
+// power of ten are exact as floats, so one division rounds correctly.
+func parseFloat(text string) (float64, error) {
+	unsigned, negative := strings.CutPrefix(text, "-")
+	whole, point := 0, -1
+	for i := 0; i < len(unsigned) && len(unsigned) <= 16; i++ {
+		if digit := unsigned[i] - '0'; digit < 10 {
+			whole = whole*10 + int(digit)
+		} else if unsigned[i] == '.' && point < 0 {
+			point = i
+		} else {
+			return strconv.ParseFloat(text, 64)
+		}
+	}
+	if point <= 0 {
+		return strconv.ParseFloat(text, 64)
+	}
+	value := float64(whole) / math.Pow10(len(unsigned)-point-1)
+	if negative {
+		value = -value
+	}
+	return value, nil
 }
 
 // Axes says which of a pair of coordinates comes first.
@@ -60,6 +84,11 @@ const (
 func (c *Counts) Pair(text string, axes Axes) geo.Point {
 	if text == "" {
 		return geo.Point{}
+	}
+	if list, found := strings.CutPrefix(text, `{"type":"Point","coordinates":`); found && axes != LatLon { // nearly all are
+		if numbers := Numbers(make([]float64, 0, 2), list); len(numbers) == 2 {
+			return c.check(geo.Point{Lat: numbers[1], Lon: numbers[0]})
+		}
 	}
 	lower := strings.ToLower(text)
 	if lat, lon := numberAfter(lower, "lat"), numberAfter(lower, "lon", "lng"); lat != "" && lon != "" {
@@ -102,7 +131,7 @@ func Numbers(numbers []float64, text string) []float64 {
 	for text != "" {
 		length := numberLength(text)
 		if length > 0 {
-			if number, err := strconv.ParseFloat(text[:length], 64); err == nil {
+			if number, err := parseFloat(text[:length]); err == nil {
 				numbers = append(numbers, number)
 			}
 		}

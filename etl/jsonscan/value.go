@@ -49,7 +49,9 @@ func (v Value) Kind() Kind {
 }
 
 // Exists reports whether the value is there and is not null.
-func (v Value) Exists() bool { return v.Kind() != Null }
+func (v Value) Exists() bool {
+	return v.parser != nil && (v.node == 0 || v.parser.text[v.parser.nodes[v.node].start] != 'n')
+}
 
 // Items yields an array's elements or an object's members. Other values have none.
 func (v Value) Items() iter.Seq[Value] {
@@ -75,9 +77,13 @@ func (v Value) Key() string { return v.parser.unescape(v.RawKey()) }
 
 // Get returns the first member whose key is written as given.
 func (v Value) Get(key string) Value {
-	for member := range v.Items() {
-		if member.RawKey() == key {
-			return member
+	if v.parser == nil {
+		return v
+	}
+	nodes, text := v.parser.nodes, v.parser.text
+	for i, end := v.node+1, nodes[v.node].next; i < end; i = nodes[i].next {
+		if n := &nodes[i]; int(n.keyEnd-n.key) == len(key)+1 && text[n.key+1:n.keyEnd] == key {
+			return Value{v.parser, i}
 		}
 	}
 	return Value{}
@@ -85,12 +91,21 @@ func (v Value) Get(key string) Value {
 
 // First returns the first of the named members that exists.
 func (v Value) First(keys ...string) Value {
-	for _, key := range keys {
-		if member := v.Get(key); member.Exists() {
+	for i := 0; i < len(keys) && v.parser != nil; i++ {
+		if member := v.Get(keys[i]); member.Exists() {
 			return member
 		}
 	}
 	return Value{}
+}
+
+// Raw returns the value as it is written, or "" if it is missing.
+func (v Value) Raw() string {
+	if v.parser == nil {
+		return ""
+	}
+	n := &v.parser.nodes[v.node]
+	return v.parser.text[n.start:n.end]
 }
 
 // Text returns a string's content, "" for null, and any other value as it is written, so that numbers
@@ -107,7 +122,7 @@ func (v Value) Text() string {
 	if inner := (Value{v.parser, v.node + 1}); kind == Object && inner.node < n.next && strings.HasPrefix(inner.RawKey(), "$") {
 		return inner.Text()
 	}
-	return v.parser.text[n.start:n.end]
+	return v.Raw()
 }
 
 // unescape decodes the inside of a valid string. Half of a surrogate pair becomes U+FFFD.

@@ -56,15 +56,30 @@ func Read(ctx context.Context, inputs []string, settings intake.Settings) (rows 
 	if err != nil {
 		return nil, report, err
 	}
+	unifyCase(rows)
 	for remark := range strings.Lines(report.Remarks()) {
 		progress.Logf(ctx, "labels: %s", strings.TrimSpace(remark))
 	}
 	return rows, report, nil
 }
 
+// unifyCase gives labels that differ only in letter case the spelling that most rows have.
+func unifyCase(rows []table.Labelled) {
+	counts, usual := map[string]int{}, map[string]string{}
+	for _, row := range rows {
+		folded := strings.ToLower(row.Label)
+		if counts[row.Label]++; counts[row.Label] > counts[usual[folded]] {
+			usual[folded] = row.Label
+		}
+	}
+	for i, row := range rows {
+		rows[i].Label = usual[strings.ToLower(row.Label)]
+	}
+}
+
 // numberedRows knows the form of Schulz, Guckelsberger and Janssen's IncidentTweets: row;text;label.
-func numberedRows(first []string) []string {
-	if len(first) == 3 && intake.IsDigits(first[0]) {
+func numberedRows(row []string) []string {
+	if len(row) == 3 && intake.IsDigits(row[0]) {
 		return []string{"row", "text", "label"}
 	}
 	return nil

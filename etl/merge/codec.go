@@ -25,10 +25,11 @@ func (e *encoder) flag(set bool) bool {
 }
 
 func (e *encoder) strings(texts ...string) {
+	out := *e
 	for _, text := range texts {
-		e.count(len(text))
-		*e = append(*e, text...)
+		out = append(binary.AppendUvarint(out, uint64(len(text))), text...)
 	}
+	*e = out
 }
 
 func (e *encoder) list(texts []string) {
@@ -45,18 +46,20 @@ func (e *encoder) point(p geo.Point) {
 
 // decoder takes values in the order in which an encoder appended them. Strings share its memory.
 type decoder struct {
-	rest  string
+	data  string
+	at    int
 	lists []string // room for those of many rows
 }
 
-func (d *decoder) take(n int) (text string) {
-	text, d.rest = d.rest[:n], d.rest[n:]
-	return text
+func (d *decoder) take(n int) string {
+	d.at += n
+	return d.data[d.at-n : d.at]
 }
 
 func (d *decoder) count() (n int) {
 	for shift := 0; ; shift += 7 {
-		c := d.take(1)[0]
+		c := d.data[d.at]
+		d.at++
 		if n |= int(c&0x7f) << shift; c < 0x80 {
 			return n
 		}

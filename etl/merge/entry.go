@@ -65,16 +65,20 @@ func idKey(id string) (key uint64, rest string) {
 }
 
 // cellOf numbers squares of about 1.4° along a Z-order curve, so that near points have near numbers.
-func cellOf(p geo.Point) (cell uint16) {
+func cellOf(p geo.Point) uint16 {
 	if !p.Valid() {
 		return 0
 	}
 	const squares = 255.9 / 360 // to a degree
 	column, row := uint16((p.Lon+180)*squares), uint16((p.Lat+90)*squares)
-	for bit := range 8 {
-		cell |= column>>bit&1<<(2*bit) | row>>bit&1<<(2*bit+1)
-	}
-	return cell + 1
+	return 1 + (spread(column) | spread(row)<<1)
+}
+
+// spread puts a zero after each of the lowest 8 bits.
+func spread(n uint16) uint16 {
+	n = (n | n<<4) & 0x0f0f
+	n = (n | n<<2) & 0x3333
+	return (n | n<<1) & 0x5555
 }
 
 func (e *encoder) entry(head entry) {
@@ -87,11 +91,11 @@ func (e *encoder) entry(head entry) {
 }
 
 func entryOf(data string) (e entry) {
-	d := decoder{rest: data}
-	e.id, e.class = d.string(), class(d.take(1)[0])
-	file := d.fixed()
-	e.origin, e.when = origin{uint32(file >> 32), uint32(file), d.fixed()}, d.fixed()
-	e.cell, e.body = binary.BigEndian.Uint16([]byte(d.take(2))), d.rest
+	d := decoder{data: data}
+	e.id = d.string()
+	head := []byte(d.take(27))
+	e.class, e.when, e.cell, e.body = class(head[0]), binary.BigEndian.Uint64(head[17:]), binary.BigEndian.Uint16(head[25:]), data[d.at:]
+	e.origin = origin{binary.BigEndian.Uint32(head[1:]), binary.BigEndian.Uint32(head[5:]), binary.BigEndian.Uint64(head[9:])}
 	return e
 }
 

@@ -37,6 +37,6 @@ type Kind[T any] struct {
 }
 
 func (k *Kind[T]) rowOf(body string) (row T) {
-	k.decode(&decoder{rest: body}, &row)
+	k.decode(&decoder{data: body}, &row)
 	return row
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // sortBytes is the memory of each of the two large sorts. Tests lower it.
-var sortBytes = 80 << 20
+var sortBytes = 96 << 20
 
 // Outcome says what became of the rows: each is either New or Repeated.
 type Outcome struct {
@@ -128,7 +128,7 @@ func (m *Merge[T]) Add(packed Packed) error {
 			m.keys.add(record.Key)
 		}
 	}
-	return m.byID.Add(packed.records...)
+	return m.byID.Add(packed.records)
 }
 
 // Commit changes the table, and records the problems in place of earlier ones of the same paths.

@@ -21,7 +21,7 @@ const (
 	// partsAtOnce bounds memory on a machine with many cores, which work on the columns of each part.
 	partsAtOnce = 4
 
-	batchRows = 2 << 10
+	batchRows = 1 << 10
 	// areaRows is the size of a row group of rows with points, which a query on an area can skip by its statistics.
 	areaRows = 16 << 10
 )
@@ -130,7 +130,7 @@ func inRuns(ctx context.Context, records iter.Seq2[spill.Record, error], ends fu
 	return group.Wait()
 }
 
-// load returns a part's rows as entries.
+// load returns a part's rows as entries, with their times for keys.
 func (m *Merge[T]) load(ctx context.Context, part dataset.Part) (rows []spill.Record, err error) {
 	p := packer[T]{kind: m.kind}
 	err = m.eachRow(ctx, part, func(row *T) error {
@@ -139,32 +139,27 @@ func (m *Merge[T]) load(ctx context.Context, part dataset.Part) (rows []spill.Re
 		}
 		return nil
 	})
-	return append(rows, p.take()...), err
+	rows = append(rows, p.take()...)
+	for i := range rows {
+		rows[i].Key = entryOf(rows[i].Data).when
+	}
+	return rows, err
 }
 
 // stage writes a part and returns where it is, or has it removed if there are no rows.
-// Rows without a point come first, in order of time, and then the others by area and time.
 func (m *Merge[T]) stage(name string, rows []spill.Record) (path string, err error) {
 	if len(rows) == 0 {
 		m.editor.Remove(name)
 		return "", nil
 	}
-	const cellShift = 40 // the microseconds of a day fit below it
-	pointless := 0
-	for i, row := range rows {
-		e := entryOf(row.Data)
-		if rows[i] = (spill.Record{Key: uint64(e.cell)<<cellShift | e.when%dayMicros, Data: e.body}); e.cell == 0 {
-			pointless++
-		}
-	}
-	spill.Sort(rows)
+	bodies, pointless := arrange(rows)
 	w, err := m.editor.Stage(name)
 	if err != nil {
 		return "", err
 	}
-	groups := [][]spill.Record{rows}
-	if len(rows) > 2*batchRows {
-		groups = slices.AppendSeq([][]spill.Record{rows[:pointless]}, slices.Chunk(rows[pointless:], areaRows))
+	groups := [][]string{bodies}
+	if len(rows) > 4*batchRows {
+		groups = slices.AppendSeq([][]string{bodies[:pointless]}, slices.Chunk(bodies[pointless:], areaRows))
 	}
 	decoded := make([]T, min(len(rows), batchRows))
 	var d decoder
@@ -172,7 +167,7 @@ func (m *Merge[T]) stage(name string, rows []spill.Record) (path string, err err
 		for batch := range slices.Chunk(group, batchRows) {
 			d.lists = d.lists[:0]
 			for i, row := range batch {
-				d.rest = row.Data
+				d.data, d.at = row, 0
 				m.kind.decode(&d, &decoded[i])
 			}
 			if err := w.Write(m.kind.record(decoded[:len(batch)])); err != nil {
@@ -184,4 +179,24 @@ func (m *Merge[T]) stage(name string, rows []spill.Record) (path string, err err
 		}
 	}
 	return w.Path(), w.Close()
+}
+
+// arrange returns the rows' bodies: first those without a point, in order of time, and then the others by area and time.
+func arrange(rows []spill.Record) (bodies []string, pointless int) {
+	spill.Sort(rows)
+	cells, starts := make([]uint16, len(rows)), make([]int32, 1<<16+1)
+	for i, row := range rows {
+		e := entryOf(row.Data)
+		cells[i], rows[i].Data = e.cell, e.body
+		starts[int(e.cell)+1]++
+	}
+	for cell := range len(starts) - 1 {
+		starts[cell+1] += starts[cell]
+	}
+	bodies = make([]string, len(rows))
+	for i, cell := range cells {
+		bodies[starts[cell]] = rows[i].Data
+		starts[cell]++
+	}
+	return bodies, int(starts[0])
 }

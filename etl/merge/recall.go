@@ -19,7 +19,7 @@ func (m *Merge[T]) recallNotices() error {
 			m.ledger.addAuthor(notice, false)
 		case m.keys.has(notice.TweetID):
 			p.notice(notice.TweetID, notice.Action, oldNotice)
-			return m.byID.Add(p.take()...)
+			return m.byID.Add(p.take())
 		}
 		return nil
 	})
@@ -54,7 +54,7 @@ func (m *Merge[T]) recallRows(ctx context.Context) error {
 			}
 			m.mu.Lock()
 			defer m.mu.Unlock()
-			return m.byID.Add(p.take()...)
+			return m.byID.Add(p.take())
 		})
 	})
 }

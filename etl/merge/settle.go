@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tweetloc/tweetloc/etl/intake"
 	"github.com/tweetloc/tweetloc/etl/spill"
@@ -32,6 +33,7 @@ type group[T any] struct {
 	id       string
 	notices  [2]struct{ delete, scrub bool } // by class
 	lone     string                          // the first new row, not decoded for as long as there is no other
+	loneWhen uint64
 	versions []version[T]
 }
 
@@ -82,8 +84,10 @@ func (s *settler[T]) take(e entry, data string) error {
 	case e.class == heldRow:
 		held := e
 		s.versions = append(s.versions, version[T]{row: s.kind.rowOf(e.body), held: &held})
+		// The row with no mark came first, and has the first claim on a copy that would fit several.
+		slices.SortFunc(s.versions, func(a, b version[T]) int { return strings.Compare(*s.kind.id(&a.row), *s.kind.id(&b.row)) })
 	case s.lone == "" && len(s.versions) == 0:
-		s.lone = data
+		s.lone, s.loneWhen = data, e.when
 	default:
 		s.decodeLone()
 		return s.arrive(e)
@@ -133,7 +137,7 @@ func (s *settler[T]) finish() error {
 	deleted, scrubbed := old.delete || fresh.delete, old.scrub || fresh.scrub
 	if s.lone != "" && !deleted && !scrubbed && len(s.ledger.authors) == 0 {
 		s.outcome.New++
-		return s.added.Add(spill.Record{Key: entryOf(s.lone).when, Data: s.lone})
+		return s.added.AddOne(spill.Record{Key: s.loneWhen, Data: s.lone})
 	}
 	if deleted && !old.delete || !deleted && scrubbed && !old.scrub {
 		notice := intake.Notice{Action: intake.ScrubGeo, TweetID: s.id}
@@ -183,7 +187,7 @@ func (s *settler[T]) finishVersion(v *version[T], deleted, scrubbed bool) error 
 				s.outcome.CollidingIDs = append(s.outcome.CollidingIDs, *s.kind.id(&v.row))
 			}
 		}
-		return s.added.Add(spill.Record{Key: final.when, Data: data})
+		return s.added.AddOne(spill.Record{Key: final.when, Data: data})
 	case final.body == v.held.body:
 		return nil
 	case scrubbed:
@@ -197,10 +201,10 @@ func (s *settler[T]) finishVersion(v *version[T], deleted, scrubbed bool) error 
 	if err := s.edit(v.held, ""); err != nil {
 		return err
 	}
-	return s.added.Add(spill.Record{Key: final.when, Data: data})
+	return s.added.AddOne(spill.Record{Key: final.when, Data: data})
 }
 
 // edit has a row of the table replaced by an entry, or with none removed.
 func (s *settler[T]) edit(held *entry, data string) error {
-	return s.edits.Add(spill.Record{Key: uint64(held.origin.source)<<32 | held.origin.row, Data: data})
+	return s.edits.AddOne(spill.Record{Key: uint64(held.origin.source)<<32 | held.origin.row, Data: data})
 }

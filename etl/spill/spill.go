@@ -28,6 +28,9 @@ type Record struct {
 	Data string
 }
 
+// size counts the record twice, since sorting copies it.
+func (r Record) size() int { return len(r.Data) + 2*int(unsafe.Sizeof(r)) }
+
 func compare(a, b Record) int {
 	if a.Key != b.Key {
 		return cmp.Compare(a.Key, b.Key)
@@ -43,26 +46,53 @@ type Sorter struct {
 	Dir    string // for that file
 	Budget int    // in bytes
 
-	records []Record
+	blocks  [][]Record
+	loose   []Record // room for AddOne
 	held    int
 	file    *os.File
 	discard func()
 	runEnds []int64
 }
 
-// Add takes records.
-func (s *Sorter) Add(records ...Record) error {
-	if len(s.records)+len(records) > cap(s.records) {
-		s.records = slices.Grow(s.records, len(s.records)+len(records)) // append would grow by a quarter, and copy five times as much
+// Add takes records, and keeps the slice.
+func (s *Sorter) Add(records []Record) error {
+	if len(records) > 0 {
+		s.blocks = append(s.blocks, records)
 	}
-	s.records = append(s.records, records...)
 	for _, r := range records {
-		s.held += len(r.Data) + int(unsafe.Sizeof(r))
+		s.held += r.size()
 	}
 	if s.held < s.Budget {
 		return nil
 	}
 	return s.writeRun()
+}
+
+// AddOne takes a record.
+func (s *Sorter) AddOne(record Record) error {
+	const blockRecords = 4096
+	if s.loose == nil {
+		s.loose = make([]Record, 0, blockRecords)
+	}
+	s.loose = append(s.loose, record)
+	if s.held += record.size(); len(s.loose) == blockRecords {
+		s.blocks, s.loose = append(s.blocks, s.loose), nil
+	}
+	return s.Add(nil)
+}
+
+// take returns the records in memory, sorted, and forgets them. Dumps are mostly in order already, which spares a copy.
+func (s *Sorter) take() [][]Record {
+	blocks := slices.DeleteFunc(append(s.blocks, s.loose), func(block []Record) bool { return len(block) == 0 })
+	s.blocks, s.loose, s.held = nil, nil, 0
+	for i, block := range blocks {
+		if !slices.IsSortedFunc(block, compare) || i > 0 && compare(blocks[i-1][len(blocks[i-1])-1], block[0]) > 0 {
+			all := slices.Concat(blocks...)
+			Sort(all)
+			return [][]Record{all}
+		}
+	}
+	return blocks
 }
 
 func (s *Sorter) writeRun() (err error) {
@@ -72,16 +102,16 @@ func (s *Sorter) writeRun() (err error) {
 		}
 		s.runEnds = []int64{0}
 	}
-	Sort(s.records)
 	out, end := bufio.NewWriterSize(s.file, 8*bufferBytes), s.runEnds[len(s.runEnds)-1]
-	for _, r := range s.records {
-		// Flush returns the first error of these writes.
-		_, _ = out.Write(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(out.AvailableBuffer(), r.Key), uint32(len(r.Data))))
-		_, _ = out.WriteString(r.Data)
-		end += int64(headerBytes + len(r.Data))
+	for _, block := range s.take() {
+		for _, r := range block {
+			// Flush returns the first error of these writes.
+			_, _ = out.Write(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(out.AvailableBuffer(), r.Key), uint32(len(r.Data))))
+			_, _ = out.WriteString(r.Data)
+			end += int64(headerBytes + len(r.Data))
+		}
 	}
-	clear(s.records)
-	s.records, s.held, s.runEnds = s.records[:0], 0, append(s.runEnds, end)
+	s.runEnds = append(s.runEnds, end)
 	if err := out.Flush(); err != nil {
 		return fmt.Errorf("sorting on the disk: %w", err)
 	}
@@ -98,10 +128,11 @@ func (s *Sorter) Sorted() iter.Seq2[Record, error] {
 			}
 			return
 		}
-		Sort(s.records)
-		for _, r := range s.records {
-			if !yield(r, nil) {
-				return
+		for _, block := range s.take() {
+			for _, r := range block {
+				if !yield(r, nil) {
+					return
+				}
 			}
 		}
 	}
@@ -112,14 +143,13 @@ func (s *Sorter) Close() {
 	if s.file != nil {
 		s.discard()
 	}
-	s.records, s.file = nil, nil
+	s.blocks, s.loose, s.file = nil, nil, nil
 }
 
 func (s *Sorter) merge(yield func(Record, error) bool) error {
 	if err := s.writeRun(); err != nil {
 		return err
 	}
-	s.records = nil
 	var open runs
 	for i, end := range s.runEnds[1:] {
 		r := &run{in: bufio.NewReaderSize(io.NewSectionReader(s.file, s.runEnds[i], end-s.runEnds[i]), bufferBytes)}

@@ -24,9 +24,8 @@ type Columns struct {
 	Roles    []Role
 	Required []int             // indexes into Roles
 	Chosen   map[string]string // the user's own column for a role
-	// Headerless, if set, names the columns of semicolon-separated text with no header and no quoting,
-	// given its first row, or returns nil.
-	Headerless func(first []string) []string
+	// Headerless, if set, names the columns of delimited text that has no header, given a row, or returns nil.
+	Headerless func(row []string) []string
 }
 
 // Key returns a column's name without what differs between tools: letter case, spaces and punctuation.

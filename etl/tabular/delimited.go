@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tweetloc/tweetloc/etl/jsonscan"
@@ -13,11 +14,11 @@ import (
 const readBytes = 256 << 10
 
 func readDelimited(file *source.File, columns Columns, out *blocker) error {
-	s, header, err := sniff(file.Head, columns)
+	s, header, err := sniff(file.Head, columns, out)
 	if err != nil {
 		return err
 	}
-	out.Header, out.Headerless = headerOf(header.Cells), header.Line == 0
+	out.Header = headerOf(header.Cells)
 	var buffer []byte
 	for !s.last {
 		kept := len(s.text)
@@ -41,6 +42,9 @@ func readDelimited(file *source.File, columns Columns, out *blocker) error {
 			if row.Line <= header.Line || blank(row.Cells) || repeats(out.Header, row.Cells) {
 				continue
 			}
+			if errors.Is(row.Fault, errOpenQuote) {
+				s.judgeOpenQuote(&row, len(out.Header))
+			}
 			if width := len(out.Header); row.Fault == nil && (len(row.Cells) < width || !blank(row.Cells[width:])) {
 				row.Fault = fmt.Errorf("the row has %d fields and the header %d", len(row.Cells), width)
 			}
@@ -55,43 +59,42 @@ func readDelimited(file *source.File, columns Columns, out *blocker) error {
 	return nil
 }
 
-// sniff finds the delimiter and the header that go together best. A header that is made up has line 0.
-func sniff(head string, columns Columns) (best scanner, header Row, err error) {
-	start := scanner{line: 1, lineEnd: '\n', quoting: true}
+// sniff finds the dialect and the header that go together best. Rows start below the header's line.
+func sniff(head string, columns Columns, out *blocker) (best scanner, header Row, err error) {
+	const delimiters = ",;\t|"
+	s := scanner{line: 1, lineEnd: '\n', quoting: true}
 	if line, _, _ := strings.Cut(head, "\n"); strings.Contains(strings.TrimRight(line, "\r"), "\r") && strings.Count(head, "\r") > 2*strings.Count(head, "\n") {
-		start.lineEnd = '\r'
+		s.lineEnd = '\r'
 	}
-	firstRows := func(s scanner) (rows []Row) {
-		s.text, s.last = head, true
-		for row, ok := s.next(); ok && len(rows) < titleRows; row, ok = s.next() {
-			if !blank(row.Cells) {
-				rows = append(rows, row)
-			}
-		}
-		return rows
-	}
-	bestScore := 0
-	for _, start.delimiter = range []byte(",;\t|") {
-		rows := firstRows(start)
-		if at, score := columns.findHeader(rows); score > bestScore || score > 0 && score == bestScore && len(rows[at].Cells) > len(header.Cells) {
-			best, header, bestScore = start, rows[at], score
-		}
-	}
-	if len(header.Cells) == 1 {
-		best.delimiter = best.lineEnd // in a table of one column, a comma is text
-	}
-	if bestScore > 0 {
-		return best, header, nil
-	}
-	start.delimiter, start.quoting = ';', false
-	rows := firstRows(start)
-	if len(rows) == 0 {
+	if len(s.firstRows(head)) == 0 {
 		return best, header, fmt.Errorf("%w: the file is empty", ErrNoTable)
 	}
-	if columns.Headerless != nil {
-		if names := columns.Headerless(rows[0].Cells); names != nil {
-			return start, Row{Cells: names}, nil
+	bestScore := 0
+	for _, s.delimiter = range []byte(delimiters) {
+		rows := s.firstRows(head)
+		if at, score := columns.findHeader(rows); score > bestScore || score > 0 && score == bestScore && len(rows[at].Cells) > len(header.Cells) {
+			best, header, bestScore = s, rows[at], score
 		}
 	}
-	return best, header, columns.errNoHeader()
+	if bestScore > 0 {
+		if len(header.Cells) == 1 {
+			best.delimiter = best.lineEnd // in a table of one column, a comma is text
+		}
+		best.spaced = len(header.Cells) > 1 && !slices.ContainsFunc(header.Cells[1:], func(name string) bool { return !strings.HasPrefix(name, " ") })
+		return best, header, nil
+	}
+	for _, s.quoting = range []bool{false, true} {
+		for _, s.delimiter = range []byte(delimiters) {
+			rows := s.firstRows(head)
+			all := len(rows)
+			rows = slices.DeleteFunc(rows, func(row Row) bool { return columns.Headerless == nil || columns.Headerless(headerOf(row.Cells)) == nil })
+			if len(rows) > max(bestScore, all/2) {
+				best, header, bestScore = s, Row{Line: rows[0].Line - 1, Cells: columns.Headerless(headerOf(rows[0].Cells))}, len(rows)
+			}
+		}
+	}
+	if out.Headerless = true; bestScore == 0 {
+		return best, header, columns.errNoHeader()
+	}
+	return best, header, nil
 }

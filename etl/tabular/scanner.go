@@ -12,6 +12,7 @@ var errOpenQuote = errors.New("a quote is never closed")
 type scanner struct {
 	delimiter, lineEnd byte
 	quoting            bool
+	spaced             bool   // a space follows each delimiter
 	text               string // what is still to be split
 	last               bool   // nothing follows text
 	line               int
@@ -33,6 +34,9 @@ func (s *scanner) next() (row Row, ok bool) {
 			if end = indexFrom(text, at, s.lineEnd); end == len(text) && !s.last {
 				return row, false
 			}
+		}
+		if s.spaced && at < end && text[at] == ' ' {
+			at++
 		}
 		cell, after := "", -1
 		if s.quoting && at < len(text) && text[at] == '"' {
@@ -61,6 +65,31 @@ func (s *scanner) next() (row Row, ok bool) {
 			s.text, s.cells, s.line = text[min(at, len(text)):], cells[len(cells):], s.line+lines
 			return row, true
 		}
+	}
+}
+
+// firstRows returns the rows at the top of a file that are not blank.
+func (s *scanner) firstRows(head string) (rows []Row) {
+	trial := *s
+	trial.text, trial.last = head, true
+	for row, ok := trial.next(); ok && len(rows) < titleRows; row, ok = trial.next() {
+		if !blank(row.Cells) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// judgeOpenQuote decides on a row with a quote that nothing closes. The quote is plain text
+// if the rows go on as usual. Otherwise, near the end, the file was torn within the field.
+func (s *scanner) judgeOpenQuote(row *Row, width int) {
+	const longestTear = 4 << 10
+	trial := *s
+	trial.cells = nil
+	if next, more := trial.next(); !row.Torn && len(row.Cells) == width && (!more || len(next.Cells) == width) {
+		row.Fault = nil
+	} else if len(s.text) < longestTear {
+		row.Torn, s.text = true, ""
 	}
 }
 

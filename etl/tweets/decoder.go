@@ -25,6 +25,7 @@ const (
 type decoder struct {
 	maker
 	keys    keyCache
+	apps    map[string]string
 	chosen  map[int][]string // the path of keys that the user gave for a role
 	parsers [maxWrapping + 1]jsonscan.Parser
 	draft   draft
@@ -33,7 +34,7 @@ type decoder struct {
 }
 
 func newDecoder(options intake.Options) *decoder {
-	d := &decoder{maker: maker{borrowed: true, zone: options.Zone, calendar: intake.Calendar{Order: options.Order}}, chosen: map[int][]string{}}
+	d := &decoder{maker: maker{borrowed: true, zone: options.Zone, calendar: intake.Calendar{Order: options.Order}}, apps: map[string]string{}, chosen: map[int][]string{}}
 	for i, role := range roles {
 		if name, chosen := options.Columns[role.Name]; chosen {
 			d.chosen[i] = strings.Split(name, ".")
@@ -50,7 +51,7 @@ func (d *decoder) chunk(chunk *jsonscan.Chunk, b *batch) {
 		if record.Text == "" || len(record.Text) < 8 && intake.IsDigits(record.Text) {
 			b.Counts.KeepAlives++
 			b.Note()
-		} else if values, err := d.parsers[0].Parse(strings.TrimPrefix(record.Text, "\ufeff")); err != nil {
+		} else if values, err := d.parsers[0].Parse(strings.TrimSuffix(strings.TrimPrefix(record.Text, "\ufeff"), ",")); err != nil {
 			b.SetAside(d.line, err, record.Torn)
 		} else {
 			d.each(values, nil, 0)

@@ -40,38 +40,41 @@ type job struct{ field, rank uint8 }
 
 // keyCache remembers the meanings of the keys last seen, since hashing every key in full costs more than parsing it.
 type keyCache struct {
-	recent [512]*meaning
-	all    map[string]*meaning
+	recent [512]meaning
+	all    map[string]meaning
 }
 
 func (c *keyCache) sort(object jsonscan.Value, f *fields) {
 	var ranks [fieldCount]uint8
 	for member := range object.Items() {
+		if !member.Exists() { // as a third of a tweet's do not
+			continue
+		}
 		key := member.RawKey()
 		if key == "" {
 			continue
 		}
-		slot := &c.recent[(len(key)*61+int(key[0])*29+int(key[len(key)/2])*7+int(key[len(key)-1]))%len(c.recent)]
-		if *slot == nil || (*slot).key != key {
+		slot := &c.recent[uint(len(key)*61+int(key[0])*29+int(key[len(key)/2])*7+int(key[len(key)-1]))%uint(len(c.recent))]
+		if slot.key != key {
 			*slot = c.lookUp(key)
 		}
-		for _, j := range (*slot).jobs {
-			if (ranks[j.field] == 0 || j.rank < ranks[j.field]) && member.Exists() {
+		for _, j := range slot.jobs {
+			if ranks[j.field]-1 >= j.rank { // 0, for none yet, wraps round
 				f[j.field], ranks[j.field] = member, j.rank
 			}
 		}
 	}
 }
 
-func (c *keyCache) lookUp(key string) *meaning {
+func (c *keyCache) lookUp(key string) meaning {
 	const mostKeys, longestKey = 4096, 64
 	if len(key) > longestKey {
-		return &meaning{}
+		return meaning{}
 	}
-	if known := c.all[key]; known != nil {
+	if known, found := c.all[key]; found {
 		return known
 	}
-	m, plain := &meaning{key: strings.Clone(key)}, tabular.Key(key)
+	m, plain := meaning{key: strings.Clone(key)}, tabular.Key(key)
 	for field, role := range roles {
 		if at := slices.Index(role.Aliases, plain); at >= 0 {
 			m.jobs = append(m.jobs, job{uint8(field), uint8(at + 1)})
@@ -83,7 +86,7 @@ func (c *keyCache) lookUp(key string) *meaning {
 		m.jobs = append(m.jobs, job{wrapper, uint8(at + 2)})
 	}
 	if c.all == nil || len(c.all) == mostKeys {
-		c.all = map[string]*meaning{}
+		c.all = map[string]meaning{}
 	}
 	c.all[m.key] = m
 	return m

@@ -14,7 +14,7 @@ import (
 	"github.com/tweetloc/tweetloc/etl/intake"
 )
 
-var errEmpty = errors.New("the record has neither text nor an id")
+var errEmpty = errors.New("the text is empty, and so is the id or the time")
 
 // draft is a tweet as the texts of its fields, which is what all formats are brought to.
 type draft struct {
@@ -39,8 +39,8 @@ type maker struct {
 
 func (m *maker) add(d *draft, b *batch) error {
 	v := &d.values
-	t := table.Tweet{ID: exactID(v[id]), UserID: exactID(v[user]), Text: v[text], Language: v[language], App: appName(v[app]), Retweet: isRetweet(v[retweet])}
-	if t.ID == "" && strings.TrimSpace(t.Text) == "" {
+	t := table.Tweet{ID: exactID(v[id]), UserID: exactID(v[user]), Text: v[text], Language: v[language], App: v[app], Retweet: isRetweet(v[retweet])}
+	if (t.ID == "" || v[created] == "") && strings.TrimSpace(t.Text) == "" {
 		return errEmpty
 	}
 	if t.Retweet && v[original] != "" {
@@ -101,8 +101,11 @@ func exactID(id string) string {
 
 // isRetweet reads a flag, a kind of tweet or the original's id.
 func isRetweet(value string) bool {
+	if value == "" {
+		return false
+	}
 	switch strings.ToLower(value) {
-	case "", "false", "f", "no", "n", "0", "0.0", "original", "tweet", "reply", "quote", "replied_to", "quoted":
+	case "false", "f", "no", "n", "0", "0.0", "original", "tweet", "reply", "quote", "replied_to", "quoted":
 		return false
 	}
 	return true

@@ -82,6 +82,7 @@ func rowTaker(t intake.Table, options intake.Options) func([]string, *batch) err
 		if d.values[text] = t.Cell(cells, text); twarc {
 			d.values[text] = strings.ReplaceAll(d.values[text], `\n`, "\n")
 		}
+		d.values[app] = appName(d.values[app])
 		return maker.add(&d, b)
 	}
 }

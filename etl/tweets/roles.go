@@ -32,7 +32,7 @@ const (
 )
 
 // TextRole is the column that holds a tweet's text.
-var TextRole = tabular.NewRole("text", "notetweettext extendedtweetfulltext fulltext rawcontent text tweettext tweetcontent content body tweet tweets renderedcontent message")
+var TextRole = tabular.NewRole("text", "notetweettext extendedtweetfulltext fulltext rawcontent text tweettext tweetcontent content body tweet tweets renderedcontent")
 
 var roles = []tabular.Role{
 	id:             tabular.NewRole("id", "tweetidstr tweetid statusid idstr postid id _id"),

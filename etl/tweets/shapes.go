@@ -36,11 +36,11 @@ func (d *decoder) tweet(f *fields, included *includes) error {
 	d.draft = draft{hashtags: d.draft.hashtags[:0], mentions: d.draft.mentions[:0]}
 	v := &d.draft.values
 	for role, value := range f[:roleCount] {
-		if value != (jsonscan.Value{}) {
+		if value != (jsonscan.Value{}) && role != text && role != app {
 			v[role] = tabular.Value(value.Text())
 		}
 	}
-	v[text] = f[text].Text()
+	v[app] = d.appName(f[app])
 	if v[id] != "" && f[id].RawKey() == "_id" && f[id].Get("$oid").Exists() {
 		v[id] = "" // the database's, which another export of the same tweet would not share
 	}
@@ -49,13 +49,12 @@ func (d *decoder) tweet(f *fields, included *includes) error {
 	if f[user].Kind() == jsonscan.Object && !intake.IsDigits(v[user]) {
 		v[user] = f[user].First("id_str", "id", "screen_name", "username").Text()
 	}
-	if f[app].Kind() == jsonscan.Object {
-		v[app] = f[app].Get("displayName").Text()
-	}
 
 	lists := f[entityLists]
 	if whole := ownText(f[extended]); whole != "" && d.chosen[text] == nil {
 		v[text], lists = whole, f[extended].First("entities", "twitter_entities")
+	} else {
+		v[text] = f[text].Text()
 	}
 	if d.draft.listed = lists.Kind() == jsonscan.Object; d.draft.listed {
 		for tag := range lists.Get("hashtags").Items() {
@@ -70,6 +69,21 @@ func (d *decoder) tweet(f *fields, included *includes) error {
 	}
 	d.draft.locate(f, included)
 	return d.add(&d.draft, d.batch)
+}
+
+// appName remembers what it has decoded, since a few apps post nearly all tweets and their links are full of escapes.
+func (d *decoder) appName(source jsonscan.Value) string {
+	const mostApps, longestLink = 1024, 300
+	if source.Kind() == jsonscan.Object {
+		return source.Get("displayName").Text()
+	}
+	name, known := d.apps[source.Raw()]
+	if !known {
+		if name = appName(tabular.Value(source.Text())); len(d.apps) < mostApps && len(source.Raw()) < longestLink {
+			d.apps[strings.Clone(source.Raw())] = strings.Clone(name)
+		}
+	}
+	return name
 }
 
 func ownText(v jsonscan.Value) string {
