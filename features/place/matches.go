@@ -3,7 +3,7 @@ package place
 import "github.com/tweetloc/tweetloc/features/column"
 
 const (
-	postingSample = 64
+	postingSample = 160
 	maxMatches    = 20
 )
 

@@ -10,8 +10,8 @@ import (
 // These bound the work for one query. A term's newest uses stand for all of them.
 const (
 	maxTerms       = 96
-	sightingSample = 96
-	ownSample      = 48
+	sightingSample = 192
+	ownSample      = 64
 	searchFactor   = 8 // how much further back to look for uses inside a box
 )
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tweetloc/tweetloc/features/corpus"
+	"github.com/tweetloc/tweetloc/features/text"
 	"github.com/tweetloc/tweetloc/models/calibration"
 )
 
@@ -36,10 +37,10 @@ func SituationOf(query *corpus.Query, guess Guess) Situation {
 	return situation
 }
 
-// Past its shelf life a model's odds fall with this power of its age, as measured on the tweets of five cities.
+// Past its shelf life, a model's confidence falls with these powers of its age. They were fitted to five cities' tweets.
 const (
-	authorFading = 0.2
-	textFading   = 0.2
+	oddsFading   = 0.1  // of any guess's odds
+	movingFading = 0.03 // of the chance that an author's old habits still hold
 )
 
 // Calibration turns a method's scores into confidences.
@@ -58,12 +59,12 @@ func (c *Calibration) confidence(query *corpus.Query, guess Guess) float64 {
 	}
 	confidence := curve.At(guess.Score)
 	if age := query.CreatedAt.Sub(c.Newest).Hours(); c.ShelfLifeHours > 0 && age > c.ShelfLifeHours {
-		fading := textFading
-		if guess.KnownAuthor {
-			fading = authorFading
+		freshness := c.ShelfLifeHours / age
+		faded := confidence * math.Pow(freshness, oddsFading)
+		confidence = faded / (faded + 1 - confidence)
+		if guess.KnownAuthor && !text.FindVenue(query.Text).Found() {
+			confidence *= math.Pow(freshness, movingFading)
 		}
-		faded := confidence * math.Pow(c.ShelfLifeHours/age, fading)
-		return faded / (faded + 1 - confidence)
 	}
 	return confidence
 }
