@@ -3,11 +3,12 @@ package locators
 import (
 	"cmp"
 	"context"
-	"github.com/tweetloc/tweetloc/features/index"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/tweetloc/tweetloc/features/index"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/data/table"
