@@ -38,6 +38,7 @@ type cli struct {
 
 	Score  scoreCommand  `cmd:"" help:"Score rows of features with a ranker or any LightGBM model."`
 	Export exportCommand `cmd:"" help:"Write a model as a bundle that LightGBM and leaves can serve."`
+	Report reportCommand `cmd:"" help:"Draw a map and charts of tweets, crashes and models as one HTML file."`
 
 	Evaluate struct {
 		Locator evaluateLocatorCommand `cmd:"" help:"Compare locators, rerun a paper's study, or judge a saved locator."`

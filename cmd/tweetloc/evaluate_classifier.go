@@ -3,13 +3,14 @@ package main
 import (
 	"context"
 
+	"github.com/tweetloc/tweetloc/internal/job/pages"
 	"github.com/tweetloc/tweetloc/training/classifiers"
 	"github.com/tweetloc/tweetloc/training/results"
 )
 
 type evaluateClassifierCommand struct {
 	labelFiles
-	Out string `placeholder:"DIR" help:"Also write the figures and each answer here, as Parquet and JSON."`
+	Out string `placeholder:"DIR" help:"Also write the figures and each answer here, as Parquet and JSON, with charts in report.html."`
 	classifiers.Study
 }
 
@@ -34,7 +35,7 @@ func (c evaluateClassifierCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	if err := folder.Write(comparison, comparison.Tables()); err != nil {
+	if err := folder.Write(comparison, comparison.Tables(), pages.Classifiers(comparison).HTML); err != nil {
 		return err
 	}
 	return out.Print(comparison)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/tweetloc/tweetloc/internal/job/pages"
 	"github.com/tweetloc/tweetloc/internal/usage"
 	"github.com/tweetloc/tweetloc/training/links"
 	"github.com/tweetloc/tweetloc/training/results"
@@ -13,7 +14,7 @@ type evaluateLinksCommand struct {
 	Tweets         []string `required:"" sep:"none" help:"A classified and located table. Repeat it to compare locators." placeholder:"DIR"`
 	Crashes        string   `required:"" help:"The crashes table." placeholder:"DIR"`
 	Study          string   `help:"chapter6: train the thesis's six locators on the earlier tweets of one classified table, and compare them on the rest." placeholder:"NAME"`
-	Out            string   `help:"Also write the figures for every minute here, as Parquet and JSON." placeholder:"DIR"`
+	Out            string   `help:"Also write the figures for every minute here, as Parquet and JSON, with charts in report.html." placeholder:"DIR"`
 	links.Settings `embed:""`
 }
 
@@ -34,7 +35,7 @@ func (c evaluateLinksCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	if err := folder.Write(evaluation, evaluation.Tables()); err != nil {
+	if err := folder.Write(evaluation, evaluation.Tables(), pages.Links(evaluation).HTML); err != nil {
 		return err
 	}
 	return out.Print(evaluation)

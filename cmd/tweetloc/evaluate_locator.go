@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tweetloc/tweetloc/internal/job/pages"
 	"github.com/tweetloc/tweetloc/models/locator"
 	"github.com/tweetloc/tweetloc/training/locators"
 	"github.com/tweetloc/tweetloc/training/study"
@@ -13,7 +14,7 @@ import (
 type evaluateLocatorCommand struct {
 	Tweets string `required:"" placeholder:"DIR" help:"A tweets table; those with a point are used."`
 	Model  string `placeholder:"MODEL" help:"Train nothing, and judge this model on the tweets that are newer than its own."`
-	Out    string `placeholder:"DIR" help:"Also write the figures, curves and each tweet's errors here, as JSON and Parquet."`
+	Out    string `placeholder:"DIR" help:"Also write the figures, curves and each tweet's errors here, as Parquet and JSON, with charts in report.html."`
 	study.Settings
 }
 
@@ -50,7 +51,7 @@ func (c *evaluateLocatorCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Tweets, err)
 	}
-	if err := folder.Write(found, found.Tables()); err != nil {
+	if err := folder.Write(found, found.Tables(), pages.Locators(found).HTML); err != nil {
 		return err
 	}
 	return out.Print(found)

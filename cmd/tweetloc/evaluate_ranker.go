@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tweetloc/tweetloc/internal/job/pages"
 	"github.com/tweetloc/tweetloc/models/ranker"
 	"github.com/tweetloc/tweetloc/training/rankers"
 	"github.com/tweetloc/tweetloc/training/results"
@@ -14,7 +15,7 @@ type evaluateRankerCommand struct {
 	Data  string `required:"" placeholder:"FILE" help:"LETOR text, or Parquet with query_id, label and numeric features."`
 	Test  string `xor:"split" placeholder:"FILE" help:"Queries to judge by (default: the last fifth of --data)."`
 	Model string `xor:"split,methods" placeholder:"MODEL" help:"Train nothing, and judge this model, bundle or LightGBM text on all of --data."`
-	Out   string `placeholder:"DIR" help:"Also write the figures, and those of each query, here as JSON and Parquet."`
+	Out   string `placeholder:"DIR" help:"Also write the figures, and those of each query, here as Parquet and JSON, with charts in report.html."`
 	rankers.Comparison
 }
 
@@ -38,7 +39,7 @@ func (c *evaluateRankerCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	if err := folder.Write(evaluation, evaluation.Tables()); err != nil {
+	if err := folder.Write(evaluation, evaluation.Tables(), pages.Rankers(evaluation).HTML); err != nil {
 		return err
 	}
 	return out.Print(evaluation)

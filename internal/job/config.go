@@ -36,6 +36,7 @@ const (
 type Config struct {
 	Out      string `toml:"out"`
 	Timezone string `toml:"timezone"`
+	Title    string `toml:"title"`
 	Inputs   struct {
 		Tweets  []string `toml:"tweets"`
 		Crashes []string `toml:"crashes"`

@@ -19,6 +19,7 @@ const (
 	demoCityName   = "city.json"
 	demoConfig     = `# The job for Lakeport, a synthetic city. Paths are relative to this file.
 out = "out"
+title = "Lakeport, a synthetic city"
 timezone = "` + sample.Timezone + `"
 
 [inputs]
@@ -119,6 +120,7 @@ func (s *DemoSummary) String() string {
 %s
 Of %d tweets that had no point, %d were located, and %d of those lie within 1 km of the truth.
 
+  report.html  the map and the charts: open it in a browser
   located/     every tweet, with its own or an inferred point and its label (GeoParquet)
   incidents/   events seen in tweets, and whether the police reported them
   links/       pairs of a tweet and a crash report

@@ -74,7 +74,7 @@ func (j *job) stages() ([]stage, error) {
 	} else if len(j.config.Inputs.Crashes) > 0 {
 		j.warn(Unlinked, "no tweet is linked to the crashes, since finding incident tweets takes inputs.labels")
 	}
-	return stages, nil
+	return append(stages, j.report(stages)), nil
 }
 
 func (j *job) classifies() bool { return len(j.config.Inputs.Labels) > 0 }

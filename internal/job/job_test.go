@@ -32,6 +32,7 @@ func TestAfterOneNight(t *testing.T) {
 		"wrong labels are rejected":                     testWrongLabels,
 		"a withdrawn point leaves rows and models":      testScrub,
 		"a model of deleted tweets is withdrawn":        testMassDelete,
+		"the report shows the night and no author":      testReport,
 		"a second run is refused":                       testSecondRun,
 		"bad input leaves the outputs":                  testBadInput,
 	} {
@@ -56,7 +57,7 @@ func testSkipping(t *testing.T, s *site) {
 func testDryRun(t *testing.T, s *site) {
 	check(t, sample.WriteCrashes(s.path("crashes.csv"), s.city.CrashesOn(5)))
 	before, files := s.outcome(), s.files()
-	if got := due(s.run(job.Options{DryRun: true})); got != "ingest crashes, link" {
+	if got := due(s.run(job.Options{DryRun: true})); got != "ingest crashes, link, report" {
 		t.Errorf("would run %q", got)
 	}
 	if !maps.Equal(before, s.outcome()) || !slices.Equal(files, s.files()) {
@@ -133,7 +134,7 @@ func testWrongLabels(t *testing.T, s *site) {
 	if record := s.run(job.Options{}); s.live(manifest.Classifier).Number != 2 {
 		t.Errorf("with right labels: %v", record)
 	}
-	if must(job.Rollback(t.Context(), s.config(), manifest.Classifier, 0)); due(s.run(job.Options{})) != "" || s.live(manifest.Classifier).Number != 1 {
+	if must(job.Rollback(t.Context(), s.config(), manifest.Classifier, 0)); due(s.run(job.Options{})) != "report" || s.live(manifest.Classifier).Number != 1 {
 		t.Error("the rollback did not hold")
 	}
 }

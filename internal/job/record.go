@@ -67,18 +67,26 @@ func newRecord(config *Config) *Record {
 	}
 }
 
-// beginRecord saves the record before any work, so a run that is killed leaves one too.
-func (j *job) beginRecord() error {
+// lastRun returns the number of the latest record, or 0.
+func (j *job) lastRun() (last int, err error) {
 	entries, err := os.ReadDir(j.config.Path(runsDir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return 0, err
 	}
-	var last int
 	for _, entry := range entries {
 		var number int
 		if _, err := fmt.Sscanf(entry.Name(), recordName, &number); err == nil {
 			last = max(last, number)
 		}
+	}
+	return last, nil
+}
+
+// beginRecord saves the record before any work, so a run that is killed leaves one too.
+func (j *job) beginRecord() error {
+	last, err := j.lastRun()
+	if err != nil {
+		return err
 	}
 	var previous Record
 	if readJSON(j.recordPath(last), &previous) == nil && previous.Status == Running {

@@ -3,6 +3,7 @@ package links
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -71,6 +72,21 @@ func Evaluate(ctx context.Context, tables []string, crashes string, settings Set
 	return e.Evaluation, nil
 }
 
+// ErrNoSharedDay is why nothing can be measured when the tweets and the crashes are from different times.
+var ErrNoSharedDay = errors.New("no tweet on any day that the crashes cover")
+
+// Measure is Evaluate for one set of reports that are already in memory, on the days of their Period.
+func Measure(ctx context.Context, reports link.Reports, crashes string, settings Settings) (Result, error) {
+	e, err := newEvaluator(ctx, crashes, settings)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := e.add(ctx, "the table", reports); err != nil {
+		return Result{}, err
+	}
+	return e.Results[0], nil
+}
+
 type evaluator struct {
 	Evaluation
 	feed link.Feed
@@ -96,7 +112,7 @@ func newEvaluator(ctx context.Context, crashes string, settings Settings) (*eval
 func (e *evaluator) add(ctx context.Context, name string, all link.Reports) error {
 	days := newCalendar(all.Period, e.feed, e.zone, e.Settings.Shift)
 	if len(days.days) == 0 {
-		return fmt.Errorf("%s has no tweet on any day that the crashes cover (crashes: %s)", name, e.feed.Counts)
+		return fmt.Errorf("%s has %w (crashes: %s)", name, ErrNoSharedDay, e.feed.Counts)
 	}
 	reports := slices.DeleteFunc(all.Rows, func(r link.Report) bool { return !days.holds(r.Time) })
 	crashes := slices.DeleteFunc(slices.Clone(e.feed.Crashes), func(c link.Crash) bool { return !days.holds(c.Time) })

@@ -10,6 +10,7 @@ import (
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/models/locator"
 	"github.com/tweetloc/tweetloc/training/calibrate"
+	"github.com/tweetloc/tweetloc/training/metrics"
 )
 
 // Figures say how a model did on some tweets whose points and boxes it was not shown.
@@ -21,6 +22,8 @@ type Figures struct {
 	CalibrationError float64 `json:"calibration_error"`
 	// Deciles has ten groups of guesses, from the least confident to the most.
 	Deciles []calibrate.Group `json:"deciles,omitempty"`
+	// Errors is the distribution of the errors of all guesses, however unsure.
+	Errors []metrics.Reach `json:"errors,omitempty"`
 }
 
 // Verdict is a model's figures. Most tweets to locate come from authors who never geotag, so those come first.
@@ -51,13 +54,15 @@ func Judge(model *locator.Model, fresh []table.Tweet) Verdict {
 
 func measure(answers []locator.Answer, truths []geo.Point, radiusKm float64) Figures {
 	var guesses []calibrate.Outcome
+	var errorsKm []float64
 	var right, answered, answeredRight float64
 	for i, answer := range answers {
 		if !answer.Point.Valid() {
 			continue
 		}
-		outcome := calibrate.Outcome{Score: answer.Confidence, True: geo.Km(answer.Point, truths[i]) <= radiusKm}
-		guesses = append(guesses, outcome)
+		errorKm := geo.Km(answer.Point, truths[i])
+		outcome := calibrate.Outcome{Score: answer.Confidence, True: errorKm <= radiusKm}
+		guesses, errorsKm = append(guesses, outcome), append(errorsKm, errorKm)
 		hit := 0.0
 		if outcome.True {
 			hit = 1
@@ -68,7 +73,10 @@ func measure(answers []locator.Answer, truths []geo.Point, radiusKm float64) Fig
 		}
 	}
 	all := max(1, float64(len(answers)))
-	return Figures{len(answers), right / all, answered / all, answeredRight / max(1, answered), calibrate.Error(guesses), calibrate.Deciles(guesses)}
+	return Figures{
+		len(answers), right / all, answered / all, answeredRight / max(1, answered),
+		calibrate.Error(guesses), calibrate.Deciles(guesses), metrics.ErrorDistribution(errorsKm),
+	}
 }
 
 func (v Verdict) String() string {

@@ -27,8 +27,8 @@ func (f Folder) Check() error {
 	return durable.CheckOwner(f.Dir, f.Kind)
 }
 
-// Write replaces the folder, in one step, with results.json and NAME.parquet for each table.
-func (f Folder) Write(summary any, tables map[string]arrow.Record) error {
+// Write replaces the folder, in one step, with results.json, NAME.parquet for each table, and the page that draw returns as report.html.
+func (f Folder) Write(summary any, tables map[string]arrow.Record, draw func() ([]byte, error)) error {
 	if f.Dir == "" {
 		return nil
 	}
@@ -41,6 +41,13 @@ func (f Folder) Write(summary any, tables map[string]arrow.Record) error {
 			if err := durable.WriteFile(filepath.Join(staged, name+".parquet"), content); err != nil {
 				return err
 			}
+		}
+		page, err := draw()
+		if err != nil {
+			return err
+		}
+		if err := durable.WriteFile(filepath.Join(staged, "report.html"), page); err != nil {
+			return err
 		}
 		return durable.WriteJSON(filepath.Join(staged, "results.json"), summary)
 	})
