@@ -75,7 +75,7 @@ func Compare(ctx context.Context, files []File, study Study) (Comparison, error)
 	if err != nil {
 		return Comparison{}, err
 	}
-	comparison.tested = c.subset(slices.Concat(each(splits, func(s split) []int { return s.test })...))
+	comparison.tested = c.subset(testRows(splits))
 
 	task := progress.Start(ctx, "compare classifiers", int64(len(splits)*len(study.Methods)))
 	defer task.Done()

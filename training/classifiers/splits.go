@@ -10,6 +10,11 @@ import (
 // split divides the rows of a corpus. No text, and no copy of it, is on both sides.
 type split struct{ train, test []int }
 
+// testRows returns the test sides, one after another.
+func testRows(splits []split) []int {
+	return slices.Concat(each(splits, func(s split) []int { return s.test })...)
+}
+
 const foldCount = 5
 
 // folds returns splits whose test sides hold each example once, and about a fifth of each class.

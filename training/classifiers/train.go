@@ -18,8 +18,8 @@ import (
 
 const (
 	defaultMethod = "stacked"
-	// enoughHeldBack examples fix a calibration and a threshold; further folds would only cost time.
-	enoughHeldBack = 15_000
+	// A fold with this many examples, and of each class, fixes a calibration and a threshold; the others would only cost time.
+	enoughHeldBack, enoughOfAClass = 8000, 200
 	// leastTextsATerm keeps out what only one text says, which teaches nothing and might identify it.
 	leastTextsATerm = 2
 )
@@ -110,12 +110,9 @@ func train(ctx context.Context, c corpus, settings Settings) (classifier.Parts, 
 	if err != nil {
 		return classifier.Parts{}, Summary{}, err
 	}
-	splits := []split{{train: allRows(len(c.examples))}}
-	var heldBack []int
-	for _, s := range set.splits {
-		if len(heldBack) < enoughHeldBack || slices.Min(c.subset(heldBack).classSizes()) < enoughHeldBack/100 {
-			splits, heldBack = append(splits, s), append(heldBack, s.test...)
-		}
+	splits := append([]split{{train: allRows(len(c.examples))}}, set.splits...)
+	if first := c.subset(set.splits[0].test); len(first.examples) >= enoughHeldBack && slices.Min(first.classSizes()) >= enoughOfAClass {
+		splits = splits[:2]
 	}
 	fitted, scores := make([]classifier.Parts, len(splits)), make([][][]float64, len(splits))
 	if err := parallel.Try(ctx, len(splits), func(_, i int) (err error) {
@@ -125,7 +122,7 @@ func train(ctx context.Context, c corpus, settings Settings) (classifier.Parts, 
 		return classifier.Parts{}, Summary{}, err
 	}
 
-	parts, judged, allScores := fitted[0], c.subset(heldBack), slices.Concat(scores...)
+	parts, judged, allScores := fitted[0], c.subset(testRows(splits)), slices.Concat(scores...)
 	if parts.Decision.Calibration.Classes() == 0 {
 		if parts.Decision, err = decide(ctx, judged, allScores, settings.Goal); err != nil {
 			return parts, Summary{}, err
