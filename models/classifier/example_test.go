@@ -22,7 +22,7 @@ func ExampleModel_Classify() {
 		log.Fatal(err)
 	}
 
-	texts := []string{"Two-car crash, police on scene, left lane blocked", "Coffee and a good book this morning"}
+	texts := []string{"Collision right in front of me, two lanes blocked", "Coffee and a good book this morning"}
 	labels := make([]string, len(texts))
 	var requests sync.WaitGroup
 	for i, text := range texts {
