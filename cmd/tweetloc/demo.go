@@ -9,6 +9,7 @@ import (
 
 type demoCommand struct {
 	Out             string `default:"demo" placeholder:"DIR" help:"Folder for the dumps, the config and the results (default: demo)."`
+	DumpsOnly       bool   `help:"Write the dumps and the config, and run nothing."`
 	sample.Settings `embed:""`
 }
 
@@ -19,7 +20,7 @@ func (*demoCommand) Help() string {
 }
 
 func (c *demoCommand) Run(ctx context.Context, out *output) error {
-	summary, err := job.Demo(ctx, c.Out, c.Settings)
+	summary, err := job.Demo(ctx, c.Out, c.Settings, c.DumpsOnly)
 	if err != nil {
 		return err
 	}

@@ -38,11 +38,14 @@ type Settings struct {
 	Seed   uint64 `json:"seed" help:"Seed of the synthetic city."`
 	Tweets int    `json:"tweets" help:"Number of tweets (default: 20000)." placeholder:"N"`
 	Days   int    `json:"days" help:"Number of days (default: 14)." placeholder:"N"`
+	// Geotagged is at most MostGeotagged.
+	Geotagged float64 `json:"geotagged" help:"Share of the tweets that have a point (default: about 0.27)." placeholder:"SHARE"`
 }
 
 // City is a generated city. It is safe for many goroutines.
 type City struct {
 	Settings
+	blend
 	areas      []area
 	venues     []venue
 	junctions  []junction
@@ -78,7 +81,7 @@ type person struct {
 // New lays out a city.
 func New(settings Settings) *City {
 	settings.Tweets, settings.Days = cmp.Or(settings.Tweets, defaultTweets), cmp.Or(settings.Days, defaultDays)
-	c := &City{Settings: settings}
+	c := &City{Settings: settings, blend: blendFor(settings.Geotagged)}
 	d := c.dice(layoutStream, 0)
 	for range neighbourhoods {
 		c.areas = append(c.areas, area{d.name() + d.pick(areaEndings), d.anywhere()})

@@ -17,7 +17,10 @@ import (
 	"github.com/tweetloc/tweetloc/internal/parallel"
 )
 
-const labelledTexts = 2000
+const (
+	fewestLabels = 2000
+	tweetsALabel = 400
+)
 
 // WriteDumps writes the city as raw files: dumps/DATE.jsonl.gz for each day, crashes.csv and labels.csv.
 func (c *City) WriteDumps(ctx context.Context, dir string) error {
@@ -27,7 +30,7 @@ func (c *City) WriteDumps(ctx context.Context, dir string) error {
 	if err := WriteCrashes(filepath.Join(dir, "crashes.csv"), c.Crashes()); err != nil {
 		return err
 	}
-	return WriteLabels(filepath.Join(dir, "labels.csv"), c.Labels(labelledTexts))
+	return WriteLabels(filepath.Join(dir, "labels.csv"), c.Labels(max(fewestLabels, c.Settings.Tweets/tweetsALabel)))
 }
 
 // WriteDay writes one day's tweets to dumps/DATE.jsonl.gz under dir.

@@ -1,6 +1,7 @@
 package sample_test
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -26,6 +27,16 @@ func TestCityIsSeededOrderedAndOfTheSizeAsked(t *testing.T) {
 		settings.Seed++
 		if reflect.DeepEqual(rows, sample.New(settings).Rows()) {
 			t.Errorf("%+v: the seed changes nothing", settings)
+		}
+	}
+}
+
+func TestCityHasTheGeotaggedShareAsked(t *testing.T) {
+	for _, want := range []float64{0.02, 0.3, sample.MostGeotagged} {
+		rows := sample.New(sample.Settings{Tweets: 10_000, Geotagged: want}).Rows()
+		got := float64(len(slices.DeleteFunc(rows, func(row table.Tweet) bool { return !row.Point.Valid() }))) / 10_000
+		if math.Abs(got-want) > 0.03*math.Sqrt(want) {
+			t.Errorf("%v of the tweets have a point, want %v", got, want)
 		}
 	}
 }

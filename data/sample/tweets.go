@@ -37,17 +37,9 @@ type Tweet struct {
 	CrashID string // of a Witness; empty if the police have no report
 }
 
-// mix gives each kind's share of the tweets that are not about a crash.
-var mix = []struct {
-	kind  Kind
-	share float64
-}{{Visit, 0.30}, {Home, 0.15}, {Work, 0.07}, {Street, 0.08}, {LookAlike, 0.03}, {Bot, 0.03}, {CrossPost, 0.03}, {Retweet, 0.07}, {Chatter, 1}}
-
 const (
-	geotaggerTweets = 0.3 // the share of tweets by authors who geotag
-	geotagRate      = 0.8 // the share of their tweets that have a point
-	firstID         = 1_700_000_000_000_000_000
-	idsADay         = 1_000_000_000_000
+	firstID = 1_700_000_000_000_000_000
+	idsADay = 1_000_000_000_000
 )
 
 // Tweets yields all the tweets in order of time.
@@ -126,7 +118,7 @@ type scene struct {
 }
 
 func (c *City) scene(d dice) scene {
-	s := scene{dice: d, geotags: d.chance(geotaggerTweets), junction: &c.junctions[d.skewed(len(c.junctions))]}
+	s := scene{dice: d, geotags: d.chance(c.geotaggerTweets), junction: &c.junctions[d.skewed(len(c.junctions))]}
 	people := c.others
 	if s.geotags {
 		people = c.geotaggers
@@ -164,7 +156,7 @@ func (s *scene) fact(slot string) string {
 func (c *City) ordinary(d dice, original Tweet) Tweet {
 	s, kind := c.scene(d), Chatter
 	for i, u := 0, d.Float64(); u >= 0; i++ {
-		kind, u = mix[i].kind, u-mix[i].share
+		kind, u = c.mix[i].kind, u-c.mix[i].share
 	}
 	switch {
 	case kind == Bot:

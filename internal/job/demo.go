@@ -41,10 +41,13 @@ type DemoSummary struct {
 	Right   int             `json:"within_1_km"`
 }
 
-// Demo writes a synthetic city's dumps and a config into dir, and runs the job on them.
-func Demo(ctx context.Context, dir string, settings sample.Settings) (*DemoSummary, error) {
+// Demo writes a synthetic city's dumps and a config into dir, and runs the job on them unless dumpsOnly is set.
+func Demo(ctx context.Context, dir string, settings sample.Settings, dumpsOnly bool) (*DemoSummary, error) {
 	if settings.Tweets < 0 || settings.Days < 0 {
 		return nil, usage.Errorf("--tweets and --days cannot be negative")
+	}
+	if !(settings.Geotagged >= 0 && settings.Geotagged <= sample.MostGeotagged) {
+		return nil, usage.Errorf("--geotagged is %v: it must be a share of at most %v", settings.Geotagged, sample.MostGeotagged)
 	}
 	city := sample.New(settings)
 	summary := &DemoSummary{City: city.Settings, Config: filepath.Join(dir, demoConfigName)}
@@ -55,6 +58,9 @@ func Demo(ctx context.Context, dir string, settings sample.Settings) (*DemoSumma
 	defer release()
 	if err := writeDemo(ctx, dir, city); err != nil {
 		return nil, err
+	}
+	if dumpsOnly {
+		return summary, nil
 	}
 	config, err := Load(summary.Config)
 	if err != nil {
@@ -73,7 +79,7 @@ func writeDemo(ctx context.Context, dir string, city *sample.City) error {
 		return err
 	}
 	if earlier != city.Settings {
-		return fmt.Errorf("%s holds another synthetic city (--tweets %d --days %d --seed %d): remove it, or choose another --out", dir, earlier.Tweets, earlier.Days, earlier.Seed)
+		return fmt.Errorf("%s holds another synthetic city (--tweets %d --days %d --geotagged %v --seed %d): remove it, or choose another --out", dir, earlier.Tweets, earlier.Days, earlier.Geotagged, earlier.Seed)
 	}
 	if err := durable.WriteJSON(filepath.Join(dir, demoCityName), city.Settings); err != nil {
 		return err
@@ -115,6 +121,9 @@ func (s *DemoSummary) check(ctx context.Context, city *sample.City, located stri
 }
 
 func (s *DemoSummary) String() string {
+	if s.Run == nil {
+		return fmt.Sprintf("Wrote %d synthetic tweets. To run the job on them: tweetloc run --config %s", s.City.Tweets, s.Config)
+	}
 	return fmt.Sprintf(`Lakeport is a synthetic city of %d tweets over %s. Its figures say nothing about real tweets.
 
 %s
