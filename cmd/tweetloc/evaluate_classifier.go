@@ -19,7 +19,7 @@ func (evaluateClassifierCommand) Help() string {
 
 Example:
 
-    tweetloc evaluate classifier --labels cities/*.csv --split files --method forest,stacked`
+  tweetloc evaluate classifier --labels cities/*.csv --split files --method forest,stacked`
 }
 
 func (c evaluateClassifierCommand) Run(ctx context.Context, out *output) error {

@@ -21,9 +21,9 @@ type evaluateLocatorCommand struct {
 func (*evaluateLocatorCommand) Help() string {
 	return `Examples:
 
-    tweetloc evaluate locator --tweets tweets --methods "places,l2geo,l2geo --vote 13"
-    tweetloc evaluate locator --tweets tweets --study chapter3 --out chapter3
-    tweetloc evaluate locator --tweets fresh --model locator`
+  tweetloc evaluate locator --tweets tweets --methods "places,l2geo,l2geo --vote 13"
+  tweetloc evaluate locator --tweets tweets --study chapter3 --out chapter3
+  tweetloc evaluate locator --tweets fresh --model locator`
 }
 
 func (c *evaluateLocatorCommand) Run(ctx context.Context, out *output) error {

@@ -7,10 +7,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 
-	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
 	"github.com/tweetloc/tweetloc/internal/progress"
@@ -37,9 +35,7 @@ func execute(args []string) int {
 
 func parseAndRun(args []string) error {
 	var flags cli
-	parser, err := kong.New(&flags, kong.Name("tweetloc"), kong.Vars{"version": "tweetloc " + version()},
-		kong.Description("Locates tweets, finds those about traffic incidents and links them to crash reports."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	parser, err := newParser(&flags)
 	if err != nil {
 		return err
 	}
@@ -71,11 +67,4 @@ func parseAndRun(args []string) error {
 		return errors.New("interrupted")
 	}
 	return err
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return "(unknown)"
 }

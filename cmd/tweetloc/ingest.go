@@ -42,7 +42,7 @@ Each id is kept once, and delete and scrub_geo notices are applied. The main rol
 
 Example:
 
-    tweetloc ingest tweets 'dumps/*.jsonl.gz' --out tweets`
+  tweetloc ingest tweets 'dumps/*.jsonl.gz' --out tweets`
 }
 
 func (c *ingestTweetsCommand) Run(ctx context.Context, out *output) error {
@@ -57,7 +57,7 @@ The roles for --column are id, time, clock, timezone, lat, lon, point, street, s
 
 Example:
 
-    tweetloc ingest crashes reports.xlsx --out crashes --timezone Africa/Nairobi`
+  tweetloc ingest crashes reports.xlsx --out crashes --timezone Africa/Nairobi`
 }
 
 func (c *ingestCrashesCommand) Run(ctx context.Context, out *output) error {

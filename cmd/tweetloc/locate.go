@@ -14,7 +14,9 @@ type locateCommand struct {
 }
 
 func (*locateCommand) Help() string {
-	return "Example:\n\n    tweetloc locate --model locator --tweets tweets --out located --min-confidence 0.8"
+	return `Example:
+
+  tweetloc locate --model locator --tweets tweets --out located --min-confidence 0.8`
 }
 
 func (c *locateCommand) Run(ctx context.Context, out *output) error {

@@ -21,7 +21,7 @@ func (trainClassifierCommand) Help() string {
 
 Example:
 
-    tweetloc train classifier --labels labels.csv --out classifier --expected-rate 0.01`
+  tweetloc train classifier --labels labels.csv --out classifier --expected-rate 0.01`
 }
 
 func (c trainClassifierCommand) Run(ctx context.Context, out *output) error {

@@ -16,7 +16,11 @@ type trainLocatorCommand struct {
 }
 
 func (*trainLocatorCommand) Help() string {
-	return "Methods: " + strings.Join(locators.Methods(), ", ") + ".\n\nExample:\n\n    tweetloc train locator --tweets tweets --out locator --timezone America/Chicago"
+	return "Methods: " + strings.Join(locators.Methods(), ", ") + `.
+
+Example:
+
+  tweetloc train locator --tweets tweets --out locator --timezone America/Chicago`
 }
 
 func (c *trainLocatorCommand) Run(ctx context.Context, out *output) error {
