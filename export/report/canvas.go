@@ -50,5 +50,7 @@ func inlineSVG(width, height vg.Length, paint func(draw.Canvas)) (template.HTML,
 		return "", err
 	}
 	_, content, _ := strings.Cut(file.String(), "<g ") // what comes before is the heading of a file with a fixed size
+	// Unless told otherwise, a browser keeps an image's pixels square instead of filling its rectangle.
+	content = strings.ReplaceAll(content, "<image ", `<image preserveAspectRatio="none" `)
 	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %.5g %.5g"><g %s`, width, height, content)), nil
 }

@@ -55,7 +55,8 @@ func (l Lines) draw() (chart drawing, err error) {
 	p := plot.New()
 	p.BackgroundColor = nil
 	grid := plotter.NewGrid()
-	grid.Horizontal.Color, grid.Vertical.Color = faint, faint
+	grid.Horizontal = draw.LineStyle{Color: faint, Width: 0.8}
+	grid.Vertical = grid.Horizontal
 	p.Add(grid)
 	measured, anything := 0, false
 	for _, series := range l.Series {

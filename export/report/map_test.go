@@ -68,6 +68,15 @@ func TestScaleBarAgreesWithHaversine(t *testing.T) {
 	}
 }
 
+// Cells of degrees are not square on the ground, so the picture lines up with the marks only when it is stretched.
+func TestDensityFillsTheMap(t *testing.T) {
+	page := render(t, pageOf(Map{Tweets: densityOf([]geo.Point{{Lat: 60, Lon: 10}})}))
+	size := regexp.MustCompile(`viewBox="0 0 (\d+) (\d+)"`).FindStringSubmatch(page)
+	if !regexp.MustCompile(`<image preserveAspectRatio="none" x="0" [^>]*width="` + size[1] + `" height="` + size[2] + `"`).MatchString(page) {
+		t.Error("the picture is not stretched over the whole map")
+	}
+}
+
 func TestMapHidesExactPointsOfTweets(t *testing.T) {
 	at := func(p geo.Point) string {
 		return render(t, pageOf(Map{densityOf([]geo.Point{p}), []Layer{{"events", MatchedEvent, []geo.Point{p}}}}))

@@ -11,7 +11,7 @@ import (
 const (
 	mapAspect = 1.5 // width to height
 	// strayShare of the points, on each side, may lie outside the view, so that a few far ones do not shrink a city to a dot.
-	strayShare = 0.01
+	strayShare = 0.005
 	// leastDegrees is the height of the closest view.
 	leastDegrees = 0.06
 	mostColumns  = 200

@@ -29,7 +29,7 @@ func Links(e links.Evaluation) report.Page {
 func lastPoint(sample links.Sample) links.Point { return sample.Curve[len(sample.Curve)-1] }
 
 func detection(title string, result links.Result, radiusKm float64) report.Section {
-	lead := fmt.Sprintf("Incident tweets within %g km of the %s crashes on the days that both cover (%d).", radiusKm, report.Count(result.Crashes), result.Days)
+	lead := fmt.Sprintf("Incident tweets within %g km of the %s crashes on the days that both cover.", radiusKm, report.Count(result.Crashes))
 	if result.Shifts > 0 {
 		lead += fmt.Sprintf(" Chance is what comes of moving the crashes by whole %s, in %d ways; the grey band is its 95%% interval.", result.Shift, result.Shifts)
 	}

@@ -39,9 +39,11 @@ func quality(tweets *census, runs []Run) report.Section {
 	add("inferred point", tweets.inferred)
 	add("no point", tweets.unlocated)
 	add("retweets, which are not located", tweets.retweets)
-	section := report.Section{Title: "Data quality", Panels: []report.Panel{{
-		Title: "Where the points came from", Chart: sources, Note: fmt.Sprintf("%s of these tweets have no date.", report.Count(tweets.undated)),
-	}}}
+	panel := report.Panel{Title: "Where the points came from", Chart: sources}
+	if tweets.undated > 0 {
+		panel.Note = fmt.Sprintf("Without a date: %s of these.", report.Count(tweets.undated))
+	}
+	section := report.Section{Title: "Data quality", Panels: []report.Panel{panel}}
 	if len(runs) > 0 {
 		section.Panels = append(section.Panels, ingestPanels(runs)...)
 	}
