@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/etl"
@@ -20,6 +21,7 @@ func (f *ingestFlags) run(ctx context.Context, out *output,
 	ingest func(context.Context, []string, string, intake.Settings) (*etl.Summary, error),
 	stream func(context.Context, []string, io.Writer, intake.Settings) (*etl.StreamSummary, error),
 ) error {
+	collectLessOften()
 	if f.Out == dataset.Pipe {
 		summary, err := stream(ctx, f.Files, os.Stdout, f.Settings)
 		if err != nil {
@@ -32,6 +34,14 @@ func (f *ingestFlags) run(ctx context.Context, out *output,
 		return err
 	}
 	return out.Print(summary)
+}
+
+// collectLessOften trades memory for time, which is safe here because what an ingest holds is bounded.
+func collectLessOften() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(384 << 20)
+	}
 }
 
 type ingestTweetsCommand struct{ ingestFlags }

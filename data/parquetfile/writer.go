@@ -48,6 +48,7 @@ func NewWriter(w io.Writer, schema *arrow.Schema) (*Writer, error) {
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.DataPageVersion(1),
 		// No query skips by these bounds, and they would put a copy of somebody's text in the footer.
 		parquet.SkipPageBounds(table.Text), parquet.SkipPageBounds(table.Geometry),
+		parquet.SkipPageBounds("hashtags", "list", "element"), parquet.SkipPageBounds("mentions", "list", "element"),
 		parquet.DataPageStatistics(false), parquet.KeyValueMetadata(VersionKey, strconv.Itoa(FormatVersion)))
 	for i, key := range schema.Metadata().Keys() {
 		out.SetKeyValueMetadata(key, schema.Metadata().Values()[i])

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"time"
@@ -26,13 +25,13 @@ var timeType = &arrow.TimestampType{Unit: arrow.Microsecond, TimeZone: "UTC"}
 
 // StringColumn makes a column in which "" is null.
 func StringColumn(name string, rows int, value func(i int) string) Column {
-	offsets, valid := make([]int32, rows+1), newValidity(rows)
+	offsets, valid := newValues[int32](rows+1), newValidity(rows)
 	for i := range rows {
 		size := len(value(i))
 		offsets[i+1] = offsets[i] + int32(size)
 		valid.set(i, size > 0)
 	}
-	text := make([]byte, offsets[rows])
+	text := newValues[byte](int(offsets[rows]))
 	for i := range rows {
 		if offsets[i] < offsets[i+1] {
 			copy(text[offsets[i]:], value(i))
@@ -103,37 +102,46 @@ func attributeColumn(name string, rows int, value func(i int) []Attribute) Colum
 }
 
 func flatten[T any](rows int, value func(i int) []T) (offsets []byte, items []T) {
-	ends := make([]int32, rows+1)
+	ends := newValues[int32](rows + 1)
 	for i := range rows {
-		items = append(items, value(i)...)
-		ends[i+1] = int32(len(items))
+		ends[i+1] = ends[i] + int32(len(value(i)))
+	}
+	items = make([]T, 0, ends[rows])
+	for i := range rows {
+		if ends[i] < ends[i+1] {
+			items = append(items, value(i)...)
+		}
 	}
 	return arrow.GetBytes(ends), items
 }
 
+// wkbPointHeader is what orb writes before the coordinates of every point. Its encoder would allocate for each.
+var wkbPointHeader = wkb.MustMarshal(orb.Point{}, binary.LittleEndian)[:5]
+
 // PointColumns makes lat, lon and geometry (WKB), all null where the point is not valid.
 func PointColumns(rows int, value func(i int) geo.Point) (lat, lon, geometry Column) {
-	lats, lons := make([]float64, rows), make([]float64, rows)
-	offsets, valid := make([]int32, rows+1), newValidity(rows)
-	var encoded bytes.Buffer
-	encoder := wkb.NewEncoder(&encoded).SetByteOrder(binary.LittleEndian)
+	lats, lons := newValues[float64](rows), newValues[float64](rows)
+	offsets, valid := newValues[int32](rows+1), newValidity(rows)
+	const pointBytes = 21
+	encoded := newValues[byte](rows * pointBytes)[:0]
 	for i := range rows {
 		p := value(i)
 		known := p.Valid()
 		if known {
 			lats[i], lons[i] = p.Lat, p.Lon
-			_ = encoder.Encode(orb.Point{p.Lon, p.Lat}) // only its writer can fail
+			encoded = append(encoded, wkbPointHeader...)
+			encoded = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(encoded, math.Float64bits(p.Lon)), math.Float64bits(p.Lat))
 		}
 		valid.set(i, known)
-		offsets[i+1] = int32(encoded.Len())
+		offsets[i+1] = int32(len(encoded))
 	}
 	return Column{Lat, valid.array(arrow.PrimitiveTypes.Float64, nil, arrow.GetBytes(lats))},
 		Column{Lon, valid.array(arrow.PrimitiveTypes.Float64, nil, arrow.GetBytes(lons))},
-		Column{Geometry, valid.array(arrow.BinaryTypes.Binary, nil, arrow.GetBytes(offsets), encoded.Bytes())}
+		Column{Geometry, valid.array(arrow.BinaryTypes.Binary, nil, arrow.GetBytes(offsets), encoded)}
 }
 
 func fixedColumn[T arrow.FixedWidthType](name string, dataType arrow.DataType, rows int, value func(i int) (T, bool)) Column {
-	values, valid := make([]T, rows), newValidity(rows)
+	values, valid := newValues[T](rows), newValidity(rows)
 	for i := range rows {
 		v, known := value(i)
 		if known {

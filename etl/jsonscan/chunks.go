@@ -1,7 +1,6 @@
 package jsonscan
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,7 @@ const (
 	// MaxRecordBytes is the size of the longest line, or element of an array.
 	MaxRecordBytes = 16 << 20
 	// chunkBytes lets a chunk stay in a core's cache between being read and being parsed.
-	chunkBytes = 512 << 10
+	chunkBytes = 256 << 10
 )
 
 // Record is the text of one record, not yet validated. It lasts until its chunk is released.
@@ -28,9 +27,8 @@ type Record struct {
 // Chunk is a run of whole records.
 type Chunk struct {
 	data    []byte
-	line    int      // the number of the line on which data starts
-	lines   bool     // each line is a record
-	records []Record // otherwise
+	line    int // the number of the line on which data starts, and once it is cut, of the one after it
+	records []Record
 }
 
 var chunkPool = sync.Pool{New: func() any { return &Chunk{data: make([]byte, 0, chunkBytes)} }}
@@ -44,20 +42,7 @@ func (c *Chunk) Release() {
 }
 
 // Records yields the chunk's records. In JSON lines, a blank line is a record with no text.
-func (c *Chunk) Records() iter.Seq[Record] {
-	if !c.lines {
-		return slices.Values(c.records)
-	}
-	return func(yield func(Record) bool) {
-		number := c.line
-		for line := range strings.Lines(view(c.data)) {
-			if !yield(Record{strings.TrimSpace(line), number, !strings.HasSuffix(line, "\n")}) {
-				return
-			}
-			number++
-		}
-	}
-}
+func (c *Chunk) Records() iter.Seq[Record] { return slices.Values(c.records) }
 
 // Chunks cuts a file into records. The file is JSON lines, or else any run of objects and of arrays of
 // them, however laid out. An outer object's array of objects under one of the keys in lists, such as
@@ -92,7 +77,7 @@ func Chunks(r io.Reader, lists []string) iter.Seq2[*Chunk, error] {
 			}
 			next := chunkPool.Get().(*Chunk)
 			next.data, chunk.data = append(next.data, chunk.data[used:]...), chunk.data[:used]
-			line += bytes.Count(chunk.data, []byte{'\n'})
+			line = chunk.line
 			if !yield(chunk, nil) || last {
 				next.Release()
 				return
@@ -146,9 +131,14 @@ func chooseCut(head string, last bool, lists []string) cutter {
 
 type lineCutter struct{}
 
-func (lineCutter) cut(c *Chunk, last bool) (int, error) {
-	if c.lines = true; last {
-		return len(c.data), nil
+func (lineCutter) cut(c *Chunk, last bool) (used int, _ error) {
+	for line := range strings.Lines(view(c.data)) {
+		torn := !strings.HasSuffix(line, "\n")
+		if torn && !last {
+			break
+		}
+		c.records = append(c.records, Record{strings.TrimSpace(line), c.line, torn})
+		c.line, used = c.line+1, used+len(line)
 	}
-	return bytes.LastIndexByte(c.data, '\n') + 1, nil
+	return used, nil
 }

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func scanAVX2(data *byte, blocks int, offset int, escaped int, quotes *uint32, suspects *uint32) (nQuotes int, nSuspects int, nextEscaped int)
-// Requires: AVX, AVX2, BMI, POPCNT
+// Requires: AVX, AVX2, BMI, MMX+, POPCNT
 TEXT ·scanAVX2(SB), NOSPLIT, $0-72
 	MOVQ         data+0(FP), AX
 	MOVQ         blocks+8(FP), CX
@@ -28,14 +28,15 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-72
 	VPBROADCASTB X3, Y3
 
 block:
-	VMOVDQU   (AX), Y4
-	VMOVDQU   32(AX), Y5
-	VPCMPEQB  Y0, Y4, Y6
-	VPMOVMSKB Y6, R9
-	VPCMPEQB  Y0, Y5, Y6
-	VPMOVMSKB Y6, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
+	PREFETCHT0 2048(AX)
+	VMOVDQU    (AX), Y4
+	VMOVDQU    32(AX), Y5
+	VPCMPEQB   Y0, Y4, Y6
+	VPMOVMSKB  Y6, R9
+	VPCMPEQB   Y0, Y5, Y6
+	VPMOVMSKB  Y6, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R9
 
 	// A subtraction carries through each run of backslashes, which tells odd runs from even ones.
 	ANDNQ     R9, BX, R11
@@ -156,7 +157,7 @@ flatten:
 	RET
 
 // func scanAVX512(data *byte, blocks int, offset int, escaped int, quotes *uint32, suspects *uint32) (nQuotes int, nSuspects int, nextEscaped int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, BMI, POPCNT
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, BMI, MMX+, POPCNT
 TEXT ·scanAVX512(SB), NOSPLIT, $0-72
 	MOVQ         data+0(FP), AX
 	MOVQ         blocks+8(FP), CX
@@ -180,9 +181,10 @@ TEXT ·scanAVX512(SB), NOSPLIT, $0-72
 	VMOVDQU64    positions<>+0(SB), Z5
 
 block:
-	VMOVDQU64 (AX), Z4
-	VPCMPEQB  Z0, Z4, K1
-	KMOVQ     K1, R9
+	PREFETCHT0 2048(AX)
+	VMOVDQU64  (AX), Z4
+	VPCMPEQB   Z0, Z4, K1
+	KMOVQ      K1, R9
 
 	// A subtraction carries through each run of backslashes, which tells odd runs from even ones.
 	ANDNQ    R9, BX, R11

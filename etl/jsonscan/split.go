@@ -40,8 +40,9 @@ type splitter struct {
 	wrapped bool // and whether an object is open around those
 }
 
-func (s *splitter) cut(c *Chunk, last bool) (int, error) {
+func (s *splitter) cut(c *Chunk, last bool) (used int, _ error) {
 	text, i, line, counted := view(c.data), 0, c.line, 0
+	defer func() { c.line = line + strings.Count(text[counted:max(counted, used)], "\n") }()
 	if !s.started {
 		s.started, i = true, skipSpace(text, 0)
 		i += max(0, len(assignment.FindString(text[i:]))-1)

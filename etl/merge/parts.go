@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/etl/spill"
 	"github.com/tweetloc/tweetloc/internal/parallel"
 )
@@ -40,9 +41,15 @@ func (m *Merge[T]) editParts(ctx context.Context, staged map[string]string) erro
 					return err
 				}
 				for _, edit := range edits {
-					rows[uint32(edit.Key)].Data = edit.Data
+					if row := &rows[uint32(edit.Key)]; edit.Data == "" {
+						row.Data = ""
+					} else {
+						*row = spill.Record{Key: entryOf(edit.Data).when, Data: edit.Data}
+					}
 				}
-				path, err := m.stage(part.Name, slices.DeleteFunc(rows, func(r spill.Record) bool { return r.Data == "" }))
+				rows = slices.DeleteFunc(rows, func(r spill.Record) bool { return r.Data == "" })
+				spill.Sort(rows)
+				path, err := m.stage(part.Name, rows)
 				m.mu.Lock()
 				defer m.mu.Unlock()
 				staged[part.Name] = path
@@ -85,6 +92,7 @@ func (m *Merge[T]) addParts(ctx context.Context, staged map[string]string) error
 					return err
 				}
 				rows = append(held, rows...)
+				spill.Sort(rows)
 			}
 			_, err := m.stage(last.Name, rows)
 			return err
@@ -110,9 +118,9 @@ func inRuns(ctx context.Context, records iter.Seq2[spill.Record, error], ends fu
 	var run []spill.Record
 	bytes := 0
 	start := func() {
-		work := plan(slices.Clone(run))
+		work := plan(run)
 		group.Go(func() error { return work(ctx) })
-		run, bytes = run[:0], 0
+		run, bytes = make([]spill.Record, 0, min(cap(run), 2*len(run))), 0
 	}
 	for record, err := range records {
 		if len(run) > 0 && err == nil && ends(run, bytes, record) {
@@ -170,9 +178,11 @@ func (m *Merge[T]) stage(name string, rows []spill.Record) (path string, err err
 				d.data, d.at = row, 0
 				m.kind.decode(&d, &decoded[i])
 			}
-			if err := w.Write(m.kind.record(decoded[:len(batch)])); err != nil {
+			record := m.kind.record(decoded[:len(batch)])
+			if err := w.Write(record); err != nil {
 				return "", err
 			}
+			table.Recycle(record)
 		}
 		if err := w.EndGroup(); err != nil {
 			return "", err
@@ -181,9 +191,8 @@ func (m *Merge[T]) stage(name string, rows []spill.Record) (path string, err err
 	return w.Path(), w.Close()
 }
 
-// arrange returns the rows' bodies: first those without a point, in order of time, and then the others by area and time.
+// arrange returns the bodies of rows that are in order of time: first those without a point, and then the others by area.
 func arrange(rows []spill.Record) (bodies []string, pointless int) {
-	spill.Sort(rows)
 	cells, starts := make([]uint16, len(rows)), make([]int32, 1<<16+1)
 	for i, row := range rows {
 		e := entryOf(row.Data)

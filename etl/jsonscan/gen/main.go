@@ -37,6 +37,7 @@ func kernel(name string, start func() instructionSet) {
 	set := start()
 
 	Label("block")
+	PREFETCHT0(Mem{Base: data, Disp: 2048}) // another core may have read the text from the file
 	set.load(data)
 	backslash, escaped, quote, other := GP64(), GP64(), GP64(), GP64()
 	set.equal('\\', backslash)
