@@ -19,7 +19,7 @@ import (
 type Document struct {
 	Time   int64     // in Unix seconds; 0 if undated
 	Point  geo.Point // rounded
-	Cell   cell.ID   // of the exact point
+	Cell   cell.ID   // of the exact point; under text.Phrases, of the rounded one
 	Author int32     // a number in Corpus.Authors, or index.Unknown
 	Style  Style
 }
@@ -72,12 +72,15 @@ func New(tweets []table.Tweet, scheme text.Scheme) *Corpus {
 				for _, term := range terms {
 					hashes[i] = append(hashes[i], term.Hash)
 				}
-				slices.Sort(hashes[i]) // word order is not kept
+				slices.Sort(hashes[i]) // their order is not kept
 			}
 		})
 		for i := range tweets {
 			tweet := &tweets[i]
 			document := Document{Time: Seconds(tweet), Point: tweet.Point.Rounded(), Cell: cell.Of(tweet.Point), Style: styles[i]}
+			if scheme == text.Phrases { // its users need no more, and an exact cell narrows a rounded point down
+				document.Cell = cell.Of(document.Point)
+			}
 			c.add(document, authorHash(tweet.UserID), hashes[i])
 		}
 	}

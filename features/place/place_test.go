@@ -74,3 +74,27 @@ func TestLog2(t *testing.T) {
 		}
 	}
 }
+
+func TestALongTextKeepsItsVenue(t *testing.T) {
+	tweets := geotagged(300)
+	tweets[100].Text = "@ Zanzibar Grill"
+	long := ""
+	for i := range 2 * maxTerms {
+		long += fmt.Sprint("w", i, " ")
+	}
+	candidates := proposerFor(tweets).Propose(nil, &corpus.Query{Tweet: table.Tweet{Text: long + "@ Zanzibar Grill"}})
+	if best := candidates[0]; best.Point != tweets[100].Point.Rounded() || best.terms.venueWords != 2 {
+		t.Errorf("got %+v", best)
+	}
+}
+
+func TestAnIndexKnowsNoMoreThanRoundedPoints(t *testing.T) {
+	tweets := geotagged(300)
+	exact := corpus.New(tweets, text.Phrases)
+	for i := range tweets {
+		tweets[i].Point = tweets[i].Point.Rounded()
+	}
+	if !slices.Equal(exact.Documents, corpus.New(tweets, text.Phrases).Documents) {
+		t.Error("the documents depend on the exact points")
+	}
+}

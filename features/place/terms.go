@@ -44,7 +44,10 @@ type termEvidence struct {
 func (p *Proposer) lookUp(terms []text.Term) {
 	p.terms = p.terms[:0]
 	documents := log2(float32(p.view.Before) + 1)
-	for _, term := range terms[:min(len(terms), maxTerms)] {
+	if len(terms) > maxTerms { // the end is kept too, since the venue's name stands there
+		terms = slices.Delete(terms, maxTerms*3/4, len(terms)-maxTerms/4)
+	}
+	for _, term := range terms {
 		number := p.corpus.Vocabulary.Find(term.Hash)
 		var postings []int32
 		if number != index.Unknown {

@@ -23,8 +23,11 @@ const (
 	Symbol // an emoji or the like
 )
 
-// maxCachedForms bounds an Analyser's memory.
-const maxCachedForms = 1 << 17
+// These bound an Analyser's memory. A longer word is neither stemmed nor remembered.
+const (
+	maxCachedForms = 1 << 17
+	longestWord    = 64 // bytes
+)
 
 // Form is what all equal tokens share.
 type Form struct {
@@ -133,15 +136,16 @@ func (a *Analyser) add(lower []byte, kind Kind, start, end int) {
 		form = &Form{Text: string(lower)}
 		form.Stem, form.Stop = Stem(form.Text), stopWords[form.Text]
 		form.stemHash = xxh3.HashString(form.Stem)
-		a.forms[form.Text] = form
+		if len(lower) <= longestWord {
+			a.forms[form.Text] = form
+		}
 	}
 	a.tokens = append(a.tokens, Token{form, kind, start, end})
 }
 
 // Stem returns Porter's stem of a lower-case word.
 func Stem(word string) string {
-	const longestWord = 64 // the stemmer copies the word at each edit
-	if len(word) > longestWord {
+	if len(word) > longestWord { // the stemmer copies the word at each edit
 		return word
 	}
 	env := snowballstem.NewEnv(word)

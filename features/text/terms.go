@@ -29,11 +29,15 @@ type Summary struct {
 	Venue                            Venue
 }
 
-// Terms returns a text's terms, with any repeats, valid until the next call.
+// maxTokens is more than a tweet of 280 characters has. A far longer text would match every query, and slow each one down.
+const maxTokens = 300
+
+// Terms returns the terms of a text's first 300 tokens, with any repeats, valid until the next call.
+// Under Phrases, the beginnings of the venue's name and the layout come last.
 func (a *Analyser) Terms(text string, scheme Scheme) ([]Term, Summary) {
 	tokens := a.Tokens(text)
 	summary := summarise(text, tokens)
-	a.terms = a.terms[:0]
+	tokens, a.terms = tokens[:min(len(tokens), maxTokens)], a.terms[:0]
 	if scheme == Phrases {
 		a.addPhrases(tokens, summary.Venue)
 		if len(tokens) > 0 {

@@ -76,3 +76,11 @@ func FuzzTerms(f *testing.F) {
 		}
 	})
 }
+
+func TestAHugeTextCostsNoLastingMemory(t *testing.T) {
+	var analyser Analyser
+	terms, summary := analyser.Terms(strings.Repeat("x", 1<<16)+strings.Repeat(" old pier", 5000), Phrases)
+	if len(terms) > 2*maxTokens || summary.Words != 10001 || len(analyser.forms) != 2 {
+		t.Errorf("%d terms of %d words, and %d forms remembered", len(terms), summary.Words, len(analyser.forms))
+	}
+}
