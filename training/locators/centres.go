@@ -16,6 +16,7 @@ import (
 const (
 	fewVoices  = 3  // a point that fewer share is never a centre
 	manyVoices = 30 // a point that so many share is a venue or a centre
+	manyPiles  = 10 // so many shared points, and few others, mean that coordinates are coarse
 )
 
 // pile is the tweets on one exact point, one for each voice: an author or, without authors, a text.
@@ -94,7 +95,7 @@ func lonelyPiles(piles map[locator.Pin]*pile) map[*pile]bool {
 		}
 	}
 	lonely := map[*pile]bool{}
-	if 2*crowded > len(all) {
+	if 2*crowded > len(all) && crowded >= manyPiles {
 		return lonely
 	}
 	neighbours := cell.NewNeighbours(positions, 1)

@@ -15,6 +15,7 @@ func TestFindCentres(t *testing.T) {
 	for _, c := range []struct {
 		name     string
 		text     string // N becomes a word of each tweet's own
+		others   string // the text of the tweets elsewhere
 		point    geo.Point
 		authors  int
 		place    table.Place
@@ -26,6 +27,11 @@ func TestFindCentres(t *testing.T) {
 		{name: "town and an unknown region", text: "N @ Bergen, Hordaland", point: coarse, authors: 5, want: true},
 		{name: "a town that places name", text: "N @ London", point: fine, authors: 5, place: city, want: true},
 		{name: "job adverts", text: "We're #hiring N in #Houston, TX", point: fine, authors: 4, want: true},
+		{name: "job adverts abroad", text: "N job in #London, England. Apply", point: fine, authors: 4, want: true},
+		{name: "a country", text: "N @ England, UK", point: fine, authors: 5, want: true},
+		{name: "a venue that many tag", text: "N @ Space Needle", point: fine, authors: 40},
+		{name: "a known town, its country misspelt", text: "N @ London, Unιted Kingdom", point: fine, authors: 5, others: "@ London, England", want: true},
+		{name: "a venue in a known town", text: "N @ Tate Modern, London", point: coarse, authors: 5, others: "@ London, England"},
 		{name: "the middle of a town's box", text: "N", point: city.Box.Centre(), authors: 4, place: city, want: true},
 		{name: "many unrelated authors", text: "N", point: fine, authors: 40, want: true},
 		{name: "added", text: "N", point: coarse, authors: 1, settings: Settings{Centres: []string{"29.7629, -95.3832"}}, want: true},
@@ -40,10 +46,20 @@ func TestFindCentres(t *testing.T) {
 		for i := range 40 {
 			text := strings.Replace(c.text, "N", fmt.Sprint("w", i), 1)
 			tweets = append(tweets, table.Tweet{Text: text, Point: c.point, Place: c.place, UserID: fmt.Sprint(i % c.authors)},
-				table.Tweet{Text: "elsewhere", Point: fine.Moved(float64(i+1)/10, 0.2), UserID: "walker"})
+				table.Tweet{Text: c.others, Point: fine.Moved(float64(i+1)/10, 0.2), UserID: "walker"})
 		}
 		if centres, err := findCentres(tweets, c.settings); err != nil || (len(centres) == 1) != c.want {
 			t.Errorf("%s: found %+v, error %v", c.name, centres, err)
 		}
+	}
+}
+
+func TestOnePointThatHoldsEverybodyIsACentre(t *testing.T) {
+	tweets := make([]table.Tweet, 2*MinTweets)
+	for i := range tweets {
+		tweets[i] = table.Tweet{Text: fmt.Sprint("w", i), UserID: fmt.Sprint(i), Point: geo.Point{Lat: 47.7, Lon: -122.3}}
+	}
+	if _, err := NewHistory(tweets, Settings{}); err == nil || !strings.Contains(err.Error(), "--not-centre=47.7,-122.3") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -58,6 +59,7 @@ func NewHistory(tweets []table.Tweet, settings Settings) (History, error) {
 		}
 		return cmp.Or(cmp.Compare(len(a.ID), len(b.ID)), cmp.Compare(a.ID, b.ID))
 	})
+	undateSharedTime(kept)
 	centres, err := findCentres(kept, settings)
 	if err != nil {
 		return History{}, err
@@ -68,9 +70,32 @@ func NewHistory(tweets []table.Tweet, settings Settings) (History, error) {
 	case geotagged == 0:
 		return History{}, fmt.Errorf("%w: no tweet has a point (if a column holds it, name that with ingest's --column)", ErrTooFew)
 	case len(kept) < MinTweets:
-		return History{}, fmt.Errorf("%w: %d have a usable point (%d more sit on a town's centre), and %d are needed", ErrTooFew, len(kept), geotagged-len(kept), MinTweets)
+		return History{}, fmt.Errorf("%w: %d have a usable point, and %d are needed%s", ErrTooFew, len(kept), MinTweets, onCentres(centres, geotagged-len(kept)))
 	}
 	return History{kept, centres}, nil
+}
+
+func onCentres(centres []locator.Centre, tweets int) string {
+	if tweets == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d more sit on a town's centre; if the busiest is a real point, give --not-centre=%v,%v)", tweets, centres[0].Point.Lat, centres[0].Point.Lon)
+}
+
+// undateSharedTime drops a time that most tweets share, such as the day of an export, and those before it.
+// No tweet may see its own second, so it would leave them with no past to learn from.
+func undateSharedTime(tweets []table.Tweet) {
+	sharing, end := 0, 0
+	for i := range tweets {
+		if corpus.Seconds(&tweets[i]) == corpus.Seconds(&tweets[len(tweets)/2]) {
+			sharing, end = sharing+1, i+1
+		}
+	}
+	if 2*sharing > len(tweets) {
+		for i := range end {
+			tweets[i].CreatedAt = time.Time{}
+		}
+	}
 }
 
 // split holds back the newest tweets, and halves them at random.

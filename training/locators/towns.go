@@ -20,7 +20,7 @@ const provinces = `alabama,alaska,arizona,arkansas,california,colorado,connectic
 	`missouri,montana,nebraska,nevada,new hampshire,new jersey,new mexico,new york,north carolina,north dakota,ohio,oklahoma,oregon,` +
 	`pennsylvania,rhode island,south carolina,south dakota,tennessee,texas,utah,vermont,virginia,washington,west virginia,wisconsin,wyoming,` +
 	`alberta,british columbia,manitoba,new brunswick,newfoundland and labrador,nova scotia,ontario,prince edward island,quebec,saskatchewan,` +
-	`new south wales,queensland,south australia,tasmania,victoria,western australia,england,scotland,wales,northern ireland,usa`
+	`new south wales,queensland,south australia,tasmania,victoria,western australia,england,scotland,wales,northern ireland,uk,usa`
 
 // regions holds the provinces and the English names of all countries.
 var regions = sync.OnceValue(func() map[string]bool {
@@ -33,17 +33,18 @@ var regions = sync.OnceValue(func() map[string]bool {
 			names[strings.ToLower(display.English.Regions().Name(region))] = true
 		}
 	}
+	delete(names, "") // of the codes that have no name
 	return names
 })
 
 var (
 	venueWord = regexp.MustCompile(`(?i)\d|\b(airport|arena|bar|bridge|cafe|center|centre|church|club|college|hall|hospital|hotel|mall|market|museum|restaurant|school|square|stadium|station|street|theater|theatre|tower|university|zoo)\b`)
 	// townInAdvert is how job boards name the town at whose centre they put their point.
-	townInAdvert = regexp.MustCompile(`(?:#|\bin )([A-Z][A-Za-z]+(?: [A-Z][a-z]+)?, [A-Z]{2})\b`)
+	townInAdvert = regexp.MustCompile(`(?:#|\bin )([A-Z][A-Za-z]+(?: [A-Z][a-z]+)?, (?:[A-Z]{2}|([A-Z][a-z]+(?: [A-Z][a-z]+)?)))\b`)
 )
 
-// townNames holds names in lower case: true for those that the tweets' own places give
-// as towns or regions, false for those that only tags such as "Seattle, Washington" do.
+// townNames holds names in lower case: true for those that the tweets' own places give as towns or regions,
+// or many tags such as "Seattle, Washington" do, and false for those that only a few tags do.
 type townNames map[string]bool
 
 func knownTowns(tweets []table.Tweet) townNames {
@@ -61,7 +62,7 @@ func knownTowns(tweets []table.Tweet) townNames {
 	}
 	for head, count := range tagged {
 		if _, known := towns[head]; !known && count >= fewVoices {
-			towns[head] = false
+			towns[head] = count >= manyVoices
 		}
 	}
 	return towns
@@ -85,8 +86,9 @@ func (towns townNames) namesTown(tag string, point geo.Point) bool {
 	return regions()[region] || coarse && !inTown
 }
 
+// advertisedTown finds such as "#Houston, TX" or "in London, England".
 func advertisedTown(text string) string {
-	if found := townInAdvert.FindStringSubmatch(text); found != nil {
+	if found := townInAdvert.FindStringSubmatch(text); found != nil && (found[2] == "" || regions()[strings.ToLower(found[2])]) {
 		return found[1]
 	}
 	return ""
