@@ -1,6 +1,7 @@
 package locator
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tweetloc/tweetloc/data/geo"
@@ -10,8 +11,12 @@ import (
 // areaMarginKm is how far beyond its cells a model's area reaches, unless its radius is greater.
 const areaMarginKm = 3
 
-// covers reports whether a box touches the model's area.
-func (m *Model) covers(box geo.Box) bool {
+// covers reports whether a tweet's box, if it has one, touches the model's area.
+func (m *Model) covers(tweet *table.Tweet) bool {
+	box := cmp.Or(m.boxOf(tweet), tweet.Place.Box) // a mere marker still tells which town
+	if !box.Valid() {
+		return true
+	}
 	for range m.area.Within(box.Widened(max(areaMarginKm, m.Rules.RadiusKm))) {
 		return true
 	}
@@ -21,6 +26,17 @@ func (m *Model) covers(box geo.Box) bool {
 // IsTown reports whether a place is a town or larger.
 func IsTown(place table.Place) bool {
 	return place.Type == "city" || place.Type == "admin" || place.Type == "country"
+}
+
+// boxOf returns the box in which a tweet to locate was posted, or none. The place of a tweet on a town's centre
+// was looked up from that false point, so a small one, such as the City of London, is widened to a town's size.
+func (m *Model) boxOf(tweet *table.Tweet) geo.Box {
+	const townKm = 15
+	box := m.centres.TrueBox(tweet.Place)
+	if width, height := box.SizeKm(); m.centres.Has(tweet.Point) && min(width, height) < townKm {
+		return box.Widened(townKm)
+	}
+	return box
 }
 
 // TrueBox returns a place's box, or none if that is a mere marker for a town.

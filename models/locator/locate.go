@@ -47,7 +47,7 @@ func (m *Model) HasOwnPoint(tweet *table.Tweet) bool {
 // Query returns a tweet as the method gets it: without its point, and with only what the rules allow.
 func (m *Model) Query(tweet *table.Tweet) corpus.Query {
 	query := corpus.Query{Tweet: *tweet}
-	query.Point, query.Place.Box = geo.Point{}, m.centres.TrueBox(tweet.Place)
+	query.Point, query.Place.Box = geo.Point{}, m.boxOf(tweet)
 	if m.Rules.NoAuthor {
 		query.UserID = ""
 	}
@@ -83,7 +83,7 @@ func (m *Model) locateBlock(tweets []table.Tweet, answers []Answer) {
 		switch tweet := &tweets[i]; {
 		case m.HasOwnPoint(tweet):
 			answers[i] = Answer{Point: tweet.Point, Source: table.SourceGPS, Confidence: 1}
-		case tweet.Retweet || tweet.Place.Box.Valid() && !m.covers(tweet.Place.Box):
+		case tweet.Retweet || !m.covers(tweet):
 			answers[i] = Answer{Confidence: math.NaN()}
 		default:
 			queries, asked = append(queries, m.Query(tweet)), append(asked, &answers[i])

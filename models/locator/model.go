@@ -69,7 +69,7 @@ type Model struct {
 func New(method Method, rules Rules, history []table.Tweet) *Model {
 	cells := make([]cell.ID, len(history))
 	for i := range history {
-		cells[i] = cell.Of(history[i].Point)
+		cells[i] = cell.Of(history[i].Point.Rounded())
 	}
 	slices.Sort(cells)
 	m := &Model{Method: method, Rules: rules}

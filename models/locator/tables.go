@@ -108,7 +108,7 @@ func (m *Model) summarise(tweets []table.Tweet, answers []Answer) Summary {
 		}
 		if tweet.Point.Valid() {
 			s.OnCentres++
-		} else if tweet.Place.Box.Valid() && answer.Confidence >= 0 && i%boxCheckEvery == 0 {
+		} else if i%boxCheckEvery == 0 && answer.Confidence >= 0 && m.boxOf(tweet).Valid() {
 			boxed = append(boxed, *tweet)
 		}
 	}

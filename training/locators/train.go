@@ -62,13 +62,16 @@ func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locat
 	if settings.Method == DefaultMethod {
 		// It tunes nothing, and learns most from the newest tweets, so it is fitted again with them.
 		method, err = fitPlaces(ctx, &Task{Settings: settings, Zone: zone, Centres: centres, Past: history.Tweets})
-		temper(model.Calibration)
+		if settings.RadiusKm == trainers[DefaultMethod].radiusKm { // for any other, its odds answer another question
+			temper(model.Calibration)
+		}
 	} else {
 		method, err = reindexed(ctx, method, history.Tweets, settings)
 	}
 	if err != nil {
 		return nil, Summary{}, err
 	}
+	doubtFewAuthors(model.Calibration, history.Tweets)
 	return seal(method, model.Calibration, history, rules, settings, heldBack)
 }
 
@@ -113,7 +116,7 @@ func rulesFor(history History, settings Settings) locator.Rules {
 	how := trainers[settings.method()]
 	return locator.Rules{
 		Timezone: settings.Timezone, NoAuthor: settings.NoAuthor || how.needsAuthor == nil || !how.needsAuthor(settings),
-		RadiusKm: settings.Radius(), BoxTrust: boxTrust(history.Tweets), Centres: history.Centres,
+		RadiusKm: settings.Radius(), BoxTrust: boxTrust(history), Centres: history.Centres,
 	}
 }
 
@@ -145,11 +148,12 @@ func seal(method locator.Method, calibration locator.Calibration, history Histor
 }
 
 // boxTrust measures how often a place box holds its tweet's point. Few boxes leave it near the prior.
-func boxTrust(tweets []table.Tweet) float64 {
+func boxTrust(history History) float64 {
 	const prior, priorWeight, slackKm = 0.95, 50, 0.25
 	inside, boxed := prior*priorWeight, float64(priorWeight)
+	tweets, centres := history.Tweets, locator.NewCentreSet(history.Centres)
 	for i := range tweets {
-		if box := tweets[i].Place.Box; box.Valid() {
+		if box := centres.TrueBox(tweets[i].Place); box.Valid() {
 			boxed++
 			if box.Widened(slackKm).Contains(tweets[i].Point) {
 				inside++
