@@ -44,13 +44,13 @@ class Bench:
     def peer(self, command: str) -> Measurement:
         if command not in self.peers:
             self.provide(command)
-            self.peers[command] = best([measure(command, emptied(self.folder("peer"))) for _ in range(self.repeats)])
+            self.peers[command] = best([measure(command, emptied(self.folder("scratch"))) for _ in range(self.repeats)])
         return self.peers[command]
 
     def report(self, name: str, case: Case, with_peers: bool) -> None:
         ours, rows = best([self.run(name, case) for _ in range(self.repeats)]), ""
         if case.rows:
-            count = int(measure(f"prepare count {case.rows}", self.folder(name)).printed)
+            count = int(measure(f"prepare count ../{name}/{case.rows}", emptied(self.folder("scratch"))).printed)
             ours, rows = replace(ours, rate=count / ours.seconds), f"{count:,}"
         time = duration(ours.seconds) + (f", p99 {duration(ours.p99_seconds)}" if ours.p99_seconds else "")
         cells = [name, rows, time, f"{ours.rate:,.0f}" if ours.rate else "", memory(ours)]
