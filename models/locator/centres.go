@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tweetloc/tweetloc/data/geo"
+	"github.com/tweetloc/tweetloc/features/text"
 )
 
 // Centre is a point that apps give to a whole town. It says nothing of where in the town a tweet was posted.
@@ -36,3 +37,10 @@ func NewCentreSet(centres []Centre) CentreSet {
 
 // Has reports whether p stands on one of the centres.
 func (s CentreSet) Has(p geo.Point) bool { return s[PinOf(p)] }
+
+// untagged drops the tag that put a tweet on a centre. With that centre's tweets left out of the
+// history, the few other uses of "London, United Kingdom" would pass for a venue's.
+func untagged(tweet string) string {
+	tag := text.FindVenue(tweet)
+	return tweet[:tag.Start] + tweet[tag.End:]
+}

@@ -48,6 +48,9 @@ func (m *Model) HasOwnPoint(tweet *table.Tweet) bool {
 func (m *Model) Query(tweet *table.Tweet) corpus.Query {
 	query := corpus.Query{Tweet: *tweet}
 	query.Point, query.Place.Box = geo.Point{}, m.boxOf(tweet)
+	if m.centres.Has(tweet.Point) {
+		query.Text = untagged(tweet.Text)
+	}
 	if m.Rules.NoAuthor {
 		query.UserID = ""
 	}

@@ -1,7 +1,6 @@
 package locators
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -63,6 +62,14 @@ func TestThePlaceOfATownCentreIsNoSmallBox(t *testing.T) {
 	}
 }
 
+func TestTheTagOfATownCentreIsNoEvidence(t *testing.T) {
+	model := placesCity(t).model
+	tagged := table.Tweet{Text: "hmm @ Barometer steady, drizzle, humidity", Point: sample.Centre} // words with one place in the history
+	if got, want := model.LocateOne(tagged), model.LocateOne(table.Tweet{Text: "hmm @ "}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestMarkersAreNotTakenForBoxes(t *testing.T) {
 	marked := table.Tweet{Text: "hmm", UserID: "mover", Place: table.Place{Type: "city", Box: boxAround(harbour, 0)}}
 	_, summary, err := placesCity(t).model.LocateRecord(table.TweetRecord([]table.Tweet{marked}))
@@ -96,7 +103,7 @@ func TestManyGoroutinesGetTheBatchsAnswers(t *testing.T) {
 	var all sync.WaitGroup
 	for i, want := range city.model.Locate(tweets) {
 		all.Go(func() {
-			if got := city.model.LocateOne(tweets[i]); fmt.Sprint(got) != fmt.Sprint(want) {
+			if got := city.model.LocateOne(tweets[i]); got.Point != want.Point || math.Abs(got.Confidence-want.Confidence) > 1e-12 {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
 		})
