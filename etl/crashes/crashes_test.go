@@ -2,6 +2,7 @@ package crashes
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	_ "time/tzdata"
@@ -55,6 +56,21 @@ func TestTables(t *testing.T) {
 		if err != nil || report.SetAside > 0 || got != c.want {
 			t.Errorf("%s: %v %v\n got %s\nwant %s", c.name, err, report.Problems, got, c.want)
 		}
+	}
+}
+
+func TestRoundedIDsAreDerivedAlikeInAnyZone(t *testing.T) {
+	const content = "id,date\n2.00512E+12,2024-01-02 12:00\n2005120000000,2024-01-02 13:00\n2005120000000,2024-01-02 14:00\n"
+	ids := func(b *batch) (text string) {
+		for _, c := range b.Rows {
+			text += c.ID + " "
+		}
+		return text
+	}
+	first, _, _ := intaketest.Read(t, NewReader, nairobi, content, ids)
+	second, _, err := intaketest.Read(t, NewReader, intake.Settings{Timezone: "UTC"}, content, ids)
+	if err != nil || first != second || len(slices.Compact(strings.Fields(first))) != 3 {
+		t.Errorf("got %s and %s, %v", first, second, err)
 	}
 }
 

@@ -87,12 +87,13 @@ func (m *maker) add(cells []string, b *batch) error {
 		}
 		return ""
 	}
-	c := table.Crash{ID: intake.ExactID(value(id)), Street: value(street), Severity: value(severity), Source: cmp.Or(value(issuer), m.source)}
+	c := table.Crash{ID: exactID(value(id)), Street: value(street), Severity: value(severity), Source: cmp.Or(value(issuer), m.source)}
 	date := value(occurred)
 	if m.own {
 		date = cmp.Or(date, byKey("localdate"))
 	}
-	if err := m.setTime(&c, date, value(clock), value(zone), &b.Counts); err != nil {
+	wall, err := m.setTime(&c, date, value(clock), value(zone), &b.Counts)
+	if err != nil {
 		return err
 	}
 	var faults intake.Counts
@@ -117,26 +118,27 @@ func (m *maker) add(cells []string, b *batch) error {
 		restore(&c, byKey)
 	}
 	if c.ID == "" {
-		c.ID = deriveID(&c)
+		c.ID = deriveID(&c, wall)
 		b.Counts.DerivedIDs++
 	}
 	b.Add(c)
 	return nil
 }
 
-func (m *maker) setTime(c *table.Crash, date, clockText, zoneName string, counts *intake.Counts) error {
+// setTime also returns the time as it was written.
+func (m *maker) setTime(c *table.Crash, date, clockText, zoneName string, counts *intake.Counts) (wall time.Time, _ error) {
 	if date == "" {
-		return errNoDate
+		return wall, errNoDate
 	}
 	stamp, err := m.Stamp(date, clockText, m.Binding[clock] >= 0)
 	if err != nil {
-		return err
+		return wall, err
 	}
 	local, err := m.location(cmp.Or(zoneName, m.zone))
 	if err != nil {
-		return err
+		return wall, err
 	}
-	if stamp.HasClock || !stamp.Midnight() {
+	if wall = stamp.Wall; stamp.HasClock || !stamp.Midnight() {
 		stamp = stamp.Local(local)
 	}
 	c.LocalDate = stamp.Date()
@@ -148,11 +150,11 @@ func (m *maker) setTime(c *table.Crash, date, clockText, zoneName string, counts
 		}
 		c.OccurredAt = c.OccurredAt.Truncate(time.Microsecond)
 	case stamp.HasClock && m.Binding[zone] < 0:
-		return intake.NeedZone(strings.TrimSpace(date + " " + clockText))
+		return wall, intake.NeedZone(strings.TrimSpace(date + " " + clockText))
 	default:
 		counts.NoTimeOfDay++
 	}
-	return nil
+	return wall, nil
 }
 
 // location returns the named zone, or with no name the one that the user gave, if any.
@@ -185,12 +187,22 @@ func restore(c *table.Crash, byKey func(...string) string) {
 	}
 }
 
-// deriveID depends neither on the order of the columns nor on how their names are spelled.
-func deriveID(c *table.Crash) string {
+// exactID also knows a rounded id that has been written out in full again, such as 2005120000000.
+func exactID(id string) string {
+	const shortestRounded, keptDigits = 12, 15 // by a spreadsheet
+	id = intake.ExactID(id)
+	if intake.IsDigits(id) && len(id) >= shortestRounded && (strings.HasSuffix(id, "000000") || len(id) > keptDigits+2 && strings.Trim(id[keptDigits:], "0") == "") {
+		return ""
+	}
+	return id
+}
+
+// deriveID depends neither on the time zone, which a user may correct, nor on the order or spelling of the columns.
+func deriveID(c *table.Crash, wall time.Time) string {
 	content := make([]string, 0, len(c.Other)+1)
 	for _, other := range c.Other {
 		content = append(content, tabular.Key(other.Name)+"="+other.Value)
 	}
 	slices.Sort(content)
-	return intake.DeriveID(append(content, fmt.Sprintf("%d %d %.6f", c.OccurredAt.Unix(), c.LocalDate.Unix(), c.Point), c.Street, c.Severity)...)
+	return intake.DeriveID(append(content, fmt.Sprintf("%d %.6f", wall.Unix(), c.Point), c.Street, c.Severity)...)
 }

@@ -29,6 +29,7 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 	return func(yield func(Piece[T], error) bool) {
 		var held []Table
 		var table Table
+		var header []string
 		var heldCells int
 		survey := survey{order: o.Order, zone: o.Zone, done: timeRole < 0}
 		release := func() bool {
@@ -42,7 +43,8 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 			return true
 		}
 		for block, err := range tabular.Blocks(ctx, file, columns) {
-			if err == nil && len(block.Header) > 0 && (table.Block == nil || !slices.Equal(table.Header, block.Header)) {
+			if err == nil && len(block.Header) > 0 && !slices.Equal(header, block.Header) {
+				header = block.Header
 				table.Binding, err = columns.Bind(block.Header)
 			}
 			if err == nil && table.Binding == nil {
@@ -77,4 +79,5 @@ func takeRows[T any](table Table, take func([]string, *Batch[T]) error, batch *B
 			batch.SetAside(row.Line, err, row.Torn)
 		}
 	}
+	table.Release()
 }

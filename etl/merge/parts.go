@@ -194,7 +194,7 @@ func (m *Merge[T]) stage(name string, rows []spill.Record) (path string, err err
 // arrange returns the bodies of rows that are in order of time: first those without a point, and then the others by area.
 func arrange(rows []spill.Record) (bodies []string, pointless int) {
 	cells, starts := make([]uint16, len(rows)), make([]int32, 1<<16+1)
-	for i, row := range rows {
+	for i, row := range spill.Warmed(rows) {
 		e := entryOf(row.Data)
 		cells[i], rows[i].Data = e.cell, e.body
 		starts[int(e.cell)+1]++

@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"unsafe"
@@ -40,6 +41,28 @@ func compare(a, b Record) int {
 
 // Sort sorts records in memory.
 func Sort(records []Record) { slices.SortFunc(records, compare) }
+
+// Warmed yields records, having fetched their data into the cache a few at a time.
+// The processor overlaps those reads, whereas a loop that does real work would wait for each in turn.
+func Warmed(records []Record) iter.Seq2[int, Record] {
+	const ahead = 128
+	return func(yield func(int, Record) bool) {
+		var sum byte
+		for i, r := range records {
+			if i%ahead == 0 {
+				for _, next := range records[i:min(i+ahead, len(records))] {
+					if next.Data != "" {
+						sum += next.Data[0]
+					}
+				}
+			}
+			if !yield(i, r) {
+				break
+			}
+		}
+		runtime.KeepAlive(sum)
+	}
+}
 
 // Sorter gathers records. Whenever they pass its budget it writes them, sorted, to a temporary file.
 type Sorter struct {
@@ -129,7 +152,7 @@ func (s *Sorter) Sorted() iter.Seq2[Record, error] {
 			return
 		}
 		for _, block := range s.take() {
-			for _, r := range block {
+			for _, r := range Warmed(block) {
 				if !yield(r, nil) {
 					return
 				}

@@ -41,8 +41,8 @@ func readRecords(records dataset.Records, out *blocker) error {
 		for i, c := range columns {
 			out.Header[i] = c.name
 		}
+		cells := make([]string, len(columns))
 		for i := range int(record.NumRows()) {
-			cells := make([]string, len(columns))
 			for j, c := range columns {
 				cells[j] = cellText(c.values, i)
 			}

@@ -16,19 +16,15 @@ type scanner struct {
 	text               string // what is still to be split
 	last               bool   // nothing follows text
 	line               int
-	cells              []string // room for the rows to come
+	cells              []string // of the last row
 }
 
-// next returns the next row, if all of it is there.
+// next returns the next row, if all of it is there. The row's list of cells lasts until the next call.
 func (s *scanner) next() (row Row, ok bool) {
-	const slabCells = 4096
 	if s.text == "" {
 		return row, false
 	}
-	if cap(s.cells) < slabCells/16 {
-		s.cells = make([]string, 0, slabCells)
-	}
-	text, cells, lines, end := s.text, s.cells, 1, -1
+	text, cells, lines, end := s.text, s.cells[:0], 1, -1
 	for at := 0; ; {
 		if end < at {
 			if end = indexFrom(text, at, s.lineEnd); end == len(text) && !s.last {
@@ -61,8 +57,8 @@ func (s *scanner) next() (row Row, ok bool) {
 		}
 		cells = append(cells, cell)
 		if at = after + 1; after == len(text) || text[after] == s.lineEnd {
-			row.Line, row.Cells, row.Torn = s.line, cells[:len(cells):len(cells)], after == len(text)
-			s.text, s.cells, s.line = text[min(at, len(text)):], cells[len(cells):], s.line+lines
+			row.Line, row.Cells, row.Torn = s.line, cells, after == len(text)
+			s.text, s.cells, s.line = text[min(at, len(text)):], cells, s.line+lines
 			return row, true
 		}
 	}
@@ -74,7 +70,7 @@ func (s *scanner) firstRows(head string) (rows []Row) {
 	trial.text, trial.last = head, true
 	for row, ok := trial.next(); ok && len(rows) < titleRows; row, ok = trial.next() {
 		if !blank(row.Cells) {
-			rows = append(rows, row)
+			rows, trial.cells = append(rows, row), nil
 		}
 	}
 	return rows

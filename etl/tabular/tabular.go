@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"sync"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/etl/jsonscan"
@@ -24,6 +25,17 @@ type Block struct {
 	Rows       []Row
 	Headerless bool // Header comes from Columns.Headerless
 	Days1904   bool // serial dates count from 1904, as old Macs' workbooks do
+
+	cells []string // of all the rows
+}
+
+var blockPool = sync.Pool{New: func() any { return new(Block) }}
+
+// Release gives the memory of the rows back for reuse. The cells' strings stay valid.
+func (b *Block) Release() {
+	clear(b.cells)
+	*b = Block{Rows: b.Rows[:0], cells: b.cells[:0]}
+	blockPool.Put(b)
 }
 
 // Row is one record of a table.
@@ -67,11 +79,15 @@ type blocker struct {
 	stopped bool
 }
 
-// add reports whether more rows are wanted.
+// add copies a row, and reports whether more are wanted.
 func (b *blocker) add(row Row) bool {
 	if b.Rows == nil {
-		b.Rows = make([]Row, 0, blockRows)
+		free := blockPool.Get().(*Block)
+		b.Rows, b.cells = free.Rows, free.cells
 	}
+	start := len(b.cells)
+	b.cells = append(b.cells, row.Cells...)
+	row.Cells = b.cells[start:len(b.cells):len(b.cells)]
 	if b.Rows = append(b.Rows, row); len(b.Rows) == blockRows {
 		b.flush()
 	}

@@ -51,6 +51,9 @@ func (m *maker) add(d *draft, b *batch) error {
 	}
 	t.Place = table.Place{Name: placeName(v[place]), Type: v[placeType], Box: d.box()}
 	for _, field := range [...]*string{&t.ID, &t.UserID, &t.Text, &t.Language, &t.App, &t.Place.Name, &t.Place.Type} {
+		if *field == "" {
+			continue
+		}
 		if !utf8.ValidString(*field) {
 			return intake.ErrEncoding
 		}
