@@ -28,7 +28,11 @@ type matchEvidence struct {
 func (p *Proposer) findMatches() {
 	p.matched = p.matched[:0]
 	for i := range p.terms {
-		p.matched = p.newest(p.matched, p.terms[i].postings, postingSample)
+		documents := p.terms[i].postings
+		if p.tweet.author.stranger() { // who is none of the bots, so their repeats say nothing
+			documents = p.visible(p.sightings.At(p.terms[i].number))
+		}
+		p.matched = p.newest(p.matched, documents, postingSample)
 		for _, document := range p.matched[p.sampled(i):] {
 			p.documentScores[document] += p.terms[i].idf
 		}

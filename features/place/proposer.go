@@ -105,8 +105,9 @@ func (p *Proposer) Propose(block []Candidate, query *corpus.Query) []Candidate {
 	}
 	p.begin(query)
 	p.sampleTerms()
+	p.recallAuthor(query)
 	p.findMatches()
-	if p.recallAuthor(query); len(p.haunts) == 0 {
+	if len(p.haunts) == 0 && !p.tweet.author.stranger() {
 		p.sampleRepeats()
 	}
 	p.choose()

@@ -97,7 +97,7 @@ func (p *Proposer) sampleTerms() {
 	}
 }
 
-// sampleRepeats stands in for the history of an author who has none: it finds where anybody used each
+// sampleRepeats stands in for the history of an author who is not named: it finds where anybody used each
 // term, repeats included, which is how a prolific account's wording gives it away.
 func (p *Proposer) sampleRepeats() {
 	for i := range p.terms {

@@ -54,9 +54,9 @@ func fitPlaces(ctx context.Context, task *Task) (locator.Method, error) {
 	if task.Trial {
 		count, trees = (count+2)/3, (trees+1)/2
 	}
-	drills := make([]drill, count)
+	drills, crowd := make([]drill, count), newCrowd(task.Past)
 	for i, at := range pickDrills(places.Corpus().Documents, count) {
-		drills[i] = task.drill(&task.Past[at], limitFor(at, random), random)
+		drills[i] = task.drill(&task.Past[at], limitFor(at, random), crowd, random)
 	}
 	ensemble, err := boost.Train(ctx, placeRows(places, features, drills), nil, boost.Settings{
 		Objective: boost.LogLoss, Trees: trees, Leaves: 32, LearningRate: 0.08,
@@ -104,12 +104,12 @@ func limitFor(at int, random *rand.Rand) int {
 	return max(1, int(float64(at)*(1-0.6*age*age)))
 }
 
-func (t *Task) drill(tweet *table.Tweet, limit int, random *rand.Rand) drill {
+func (t *Task) drill(tweet *table.Tweet, limit int, crowd crowd, random *rand.Rand) drill {
 	d := drill{corpus.Query{Tweet: table.Tweet{Text: tweet.Text, CreatedAt: tweet.CreatedAt, UserID: tweet.UserID}, Limit: int32(limit)}, tweet.Point}
-	if draw := random.Float64(); draw < withheldShare {
-		d.UserID = ""
-	} else {
-		d.Stranger = draw < withheldShare+strangerShare && d.UserID != ""
+	if draw := random.Float64(); draw < withheldShare+strangerShare && crowd.admits(tweet, random) {
+		if d.Stranger = draw < strangerShare && d.UserID != ""; !d.Stranger {
+			d.UserID = ""
+		}
 	}
 	if random.Float64() < boxedShare {
 		d.Place.Box = boxFor(t.Centres.TrueBox(tweet.Place), tweet.Point, 1, random)

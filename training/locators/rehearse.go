@@ -29,15 +29,15 @@ func rehearse(model *locator.Model, heldBack []table.Tweet, seed uint64) outcome
 	random := rand.New(rand.NewPCG(seed, 1))
 	var queries []corpus.Query
 	var truths []geo.Point
+	crowd := newCrowd(heldBack)
 	for i := 0; i < len(heldBack); i += 1 + len(heldBack)/(maxRehearsed+1) {
-		query := model.Query(&heldBack[i])
+		query, typical := model.Query(&heldBack[i]), crowd.admits(&heldBack[i], random)
 		for _, box := range []geo.Box{{}, boxFor(query.Place.Box, heldBack[i].Point, model.Rules.RadiusKm, random)} {
 			query.Place.Box = box
 			withheld, stranger := query, query
 			withheld.UserID, stranger.Stranger = "", true
-			queries = append(queries, withheld)
-			if query.UserID != "" {
-				queries = append(queries, query, stranger)
+			if queries = append(queries, query); query.UserID != "" && typical {
+				queries = append(queries, withheld, stranger)
 			}
 		}
 		truths = append(truths, slices.Repeat([]geo.Point{heldBack[i].Point}, len(queries)-len(truths))...)
