@@ -26,6 +26,8 @@ type Verdict struct {
 	Judged    int     `json:"judged"`
 	Candidate float64 `json:"candidate_score"`
 	Live      float64 `json:"live_score"`
+	// Suspect is set when the new examples, and not the candidate, seem to be at fault.
+	Suspect bool `json:"suspect_examples"`
 	// Rebuilt is set when the live model was trained again, without tweets that were deleted.
 	Rebuilt bool   `json:"rebuilt"`
 	InUse   string `json:"in_use"`
@@ -79,9 +81,6 @@ func (j *job) training(kind string, after []string, reads func(context.Context) 
 }
 
 // gate decides on a candidate whose score is in the verdict; judge scores the live model on the same examples.
-//
-// The live model's own earlier score guards against new examples that are
-// all wrong in one way, such as a dump with shifted points, on which a candidate that learnt the fault would win.
 func (j *job) gate(v *Verdict, live *Version, judge func(*manifest.Model) (float64, error)) error {
 	if live == nil {
 		v.Promoted, v.Reason = true, "it is the first"
@@ -97,11 +96,14 @@ func (j *job) gate(v *Verdict, live *Version, judge func(*manifest.Model) (float
 	if v.Live, err = judge(model); err != nil {
 		return err
 	}
+	if v.Suspect, err = j.suspect(v, live, judge); err != nil {
+		return err
+	}
 	scores := fmt.Sprintf("the candidate scores %.3f and the live model %.3f on %d examples", v.Candidate, v.Live, v.Judged)
 	switch margin := j.config.Models.Margin; {
 	case v.Judged < leastJudged/2:
 		v.Reason = fmt.Sprintf("only %d of the newest examples could be judged, as the rest repeat older ones or lie on a town's centre", v.Judged)
-	case v.Live < collapse*live.Score && clearlyBelow(v.Live, live.Score, v.Judged):
+	case v.Suspect:
 		v.Reason = fmt.Sprintf("the new examples look wrong: %s, where the live model once scored %.3f; if they are right, give --promote", scores, live.Score)
 	case v.Candidate < v.Live-margin:
 		v.Reason = fmt.Sprintf("%s, which is worse by more than the margin of %g", scores, margin)
@@ -114,9 +116,31 @@ func (j *job) gate(v *Verdict, live *Version, judge func(*manifest.Model) (float
 	return nil
 }
 
-// clearlyBelow reports whether a share of n lies over three standard errors below the expected one.
-func clearlyBelow(share, expected float64, n int) bool {
-	return expected-share > 3*math.Sqrt(expected*(1-expected)/float64(n))
+// suspect guards against new examples that are all wrong in one way, such as a dump with shifted points, on which a
+// candidate that learnt the fault would win. They are suspect if the live model collapses on them, and every older one too:
+// if one of those still does well, the fault is the live model's, which must not keep itself live by it.
+func (j *job) suspect(v *Verdict, live *Version, judge func(*manifest.Model) (float64, error)) (bool, error) {
+	if !collapsed(v.Live, live.Score, v.Judged) {
+		return false, nil
+	}
+	for _, older := range j.lineage(live.Kind).Versions {
+		if older.Number >= live.Number || older.Score == 0 || !j.usable(older) {
+			continue
+		}
+		model, err := j.openVersion(older)
+		if err != nil {
+			return false, err
+		}
+		if score, err := judge(model); err != nil || score >= collapse*older.Score {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// collapsed reports whether a score on n examples is far below the earlier one, and by over three standard errors.
+func collapsed(score, earlier float64, n int) bool {
+	return score < collapse*earlier && earlier-score > 3*math.Sqrt(earlier*(1-earlier)/float64(n))
 }
 
 // survive turns a candidate's failure into a warning, if there is a live model to go on with.

@@ -76,3 +76,20 @@ func holdBack(tweets []table.Tweet, after time.Time) (older, newer []table.Tweet
 	cut := firstAfter(tweets[len(tweets)-n-1].CreatedAt)
 	return tweets[:cut:cut], tweets[cut:]
 }
+
+// span is the time after one instant and up to another.
+type span struct {
+	After   time.Time `json:"after"`
+	Through time.Time `json:"through"`
+}
+
+// trusted returns the tweets of the window that are not in quarantine. --promote releases those newer than the live model.
+func (j *job) trusted(tweets []table.Tweet, windowStart time.Time) []table.Tweet {
+	if live := j.live(manifest.Locator); live != nil && j.options.Promote {
+		j.state.Quarantine = slices.DeleteFunc(j.state.Quarantine, func(s span) bool { return s.Through.After(live.Through) })
+	}
+	return slices.DeleteFunc(slices.Clone(tweets), func(t table.Tweet) bool {
+		holds := func(s span) bool { return t.CreatedAt.After(s.After) && !t.CreatedAt.After(s.Through) }
+		return !inWindow(t.CreatedAt, windowStart) || slices.ContainsFunc(j.state.Quarantine, holds)
+	})
+}

@@ -33,7 +33,7 @@ func (j *job) trainLocator() stage {
 			}
 			verdict.Rebuilt = true
 		}
-		window := slices.DeleteFunc(slices.Clone(tweets), func(t table.Tweet) bool { return !inWindow(t.CreatedAt, start) })
+		window := j.trusted(tweets, start)
 		if err := j.survive(ctx, manifest.Locator, verdict, j.proposeLocator(ctx, window, verdict)); err != nil {
 			return err
 		}
@@ -79,8 +79,14 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 			return 0, err
 		}
 		return locators.Judge(rival, novel).All.Right, nil
-	}); err != nil || !verdict.Promoted {
+	}); err != nil {
 		return err
+	}
+	if verdict.Suspect {
+		j.state.Quarantine = append(j.state.Quarantine, span{seen, window[len(window)-1].CreatedAt})
+	}
+	if !verdict.Promoted {
+		return nil
 	}
 	if len(newer) > 0 {
 		if model, summary, err = locators.Reindex(ctx, model, window); err != nil {

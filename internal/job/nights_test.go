@@ -63,7 +63,7 @@ func TestThirtyNights(t *testing.T) {
 		if night == rolledBack {
 			s.rollBackPastDelete(secret)
 		}
-		record := s.run(job.Options{})
+		record := s.run(job.Options{Promote: night == deleted-2}) // so that a version is sure to draw on the doomed tweet
 
 		for flag, want := range map[job.Flag]bool{job.NoNewInput: night == quiet, job.Volume: night == thin, job.PointShare: false, job.BadRecords: false} {
 			if flagged(record, flag) != want {
@@ -71,8 +71,15 @@ func TestThirtyNights(t *testing.T) {
 			}
 		}
 		verdict, _ := summaryOf(record, "train locator").(job.Verdict)
+		t.Logf("night %d: %v", night, verdict)
 		if verdict.Promoted {
 			promotions++
+		}
+		if night == poisoned+1 && verdict.Promoted && s.live(manifest.Locator).From.Before(sample.Start.AddDate(0, 0, night)) {
+			t.Error("the next model was trained on the poisoned day")
+		}
+		if night != poisoned && verdict.Suspect {
+			t.Errorf("night %d is suspect", night)
 		}
 		if night == poisoned && (verdict.Promoted || !flagged(record, job.Rejected)) {
 			t.Errorf("the poisoned night: %v", verdict)

@@ -20,12 +20,13 @@ const (
 // so a kill can make a stage run again but never makes one seem done.
 type state struct {
 	FormatVersion int                          `json:"format_version"`
-	Hashes        map[string]fileHash          `json:"hashes"`   // by path
-	Ingested      map[string]map[string]string `json:"ingested"` // by table and path: a digest of content and settings
-	Done          map[string]string            `json:"done"`     // by stage: a digest of what it last ran on
-	Models        map[string]*lineage          `json:"models"`   // by kind
-	Tonight       Intake                       `json:"tonight"`  // what no finished run has reported yet
-	Nights        []Intake                     `json:"nights"`   // the latest that had input
+	Hashes        map[string]fileHash          `json:"hashes"`     // by path
+	Ingested      map[string]map[string]string `json:"ingested"`   // by table and path: a digest of content and settings
+	Done          map[string]string            `json:"done"`       // by stage: a digest of what it last ran on
+	Models        map[string]*lineage          `json:"models"`     // by kind
+	Quarantine    []span                       `json:"quarantine"` // the times of suspect tweets, which training leaves out
+	Tonight       Intake                       `json:"tonight"`    // what no finished run has reported yet
+	Nights        []Intake                     `json:"nights"`     // the latest that had input
 }
 
 func loadState(c *Config) (*state, error) {
