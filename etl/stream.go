@@ -11,6 +11,7 @@ import (
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/etl/crashes"
 	"github.com/tweetloc/tweetloc/etl/intake"
+	"github.com/tweetloc/tweetloc/etl/merge"
 	"github.com/tweetloc/tweetloc/etl/source"
 	"github.com/tweetloc/tweetloc/etl/tweets"
 )
@@ -28,18 +29,7 @@ func StreamTweets(ctx context.Context, inputs []string, w io.Writer, settings in
 	if err != nil {
 		return nil, err
 	}
-	return stream(ctx, reader, inputs, w, func(batch *intake.Batch[table.Tweet]) arrow.Record {
-		rows := batch.Rows
-		for _, notice := range batch.Withdrawn {
-			rows = append(rows, table.Tweet{ID: notice.TweetID, UserID: notice.UserID})
-		}
-		return table.With(table.TweetRecord(rows), table.StringColumn("notice", len(rows), func(i int) string {
-			if i < len(batch.Rows) {
-				return ""
-			}
-			return batch.Withdrawn[i-len(batch.Rows)].Action
-		}))
-	})
+	return stream(ctx, reader, inputs, w, merge.StreamRecord)
 }
 
 // StreamCrashes is StreamTweets for crash reports, with the columns of the crashes table.

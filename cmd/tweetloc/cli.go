@@ -41,6 +41,8 @@ type cli struct {
 	Report reportCommand `cmd:"" group:"results" help:"Draw a map and charts of tweets, crashes and models as one HTML file."`
 
 	Completion completionCommand `cmd:"" group:"shell" help:"Print a script that completes commands and flags in a shell."`
+
+	Cluster clusterCommands `cmd:"" hidden:"" help:"The steps that the Spark job calls."`
 }
 
 func newParser(flags *cli) (*kong.Kong, error) {

@@ -33,6 +33,8 @@ type Options struct {
 	DryRun  bool   `help:"Say what would run and why, and change nothing."`
 	Redo    string `help:"Locate and classify again with the live models, from this UTC day (2024-05-06) on, or \"all\"." placeholder:"DAY"`
 	Promote bool   `help:"Make tonight's candidate models live, whatever the promotion gate finds."`
+
+	cluster *Cluster
 }
 
 type job struct {
@@ -54,7 +56,8 @@ type stage struct {
 
 // stages lists the stages that the config calls for, in order. It fails if an input is missing.
 func (j *job) stages() ([]stage, error) {
-	tweets, tweetsErr := j.findInputs(dataset.Tweets, j.config.Inputs.Tweets)
+	patterns, _ := j.dumpPatterns()
+	tweets, tweetsErr := j.findInputs(dataset.Tweets, patterns)
 	crashes, crashesErr := j.findInputs(dataset.Crashes, j.config.Inputs.Crashes)
 	labels, labelsErr := j.findInputs("labels", j.config.Inputs.Labels)
 	if err := errors.Join(tweetsErr, crashesErr, labelsErr); err != nil {
@@ -74,7 +77,7 @@ func (j *job) stages() ([]stage, error) {
 	} else if len(j.config.Inputs.Crashes) > 0 {
 		j.warn(Unlinked, "no tweet is linked to the crashes, since finding incident tweets takes inputs.labels")
 	}
-	return append(stages, j.report(stages)), nil
+	return j.delegate(append(stages, j.report(stages)), tweets), nil
 }
 
 func (j *job) classifies() bool { return len(j.config.Inputs.Labels) > 0 }

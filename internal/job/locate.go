@@ -26,11 +26,16 @@ func (s LocateSummary) String() string {
 	return fmt.Sprintf("%s\n%d are about incidents", s.Summary, s.Incidents)
 }
 
-func (j *job) locate() stage {
+// locateSettings is a digest of what decides the meaning of a located row.
+func (j *job) locateSettings() string {
 	// The models are left out of the settings: a newer one does not redo the days already located.
 	options := j.config.Locator.Options
 	options.Scorer = "" // nor does another scorer, which gives the same answers
-	m := &mirror{job: j, from: dataset.Tweets, to: dataset.Located, settings: digest(options, j.classifies(), j.config.Link.Label, j.config.Link.AllTweets)}
+	return digest(options, j.classifies(), j.config.Link.Label, j.config.Link.AllTweets)
+}
+
+func (j *job) locate() stage {
+	m := &mirror{job: j, from: dataset.Tweets, to: dataset.Located, settings: j.locateSettings()}
 	plan := func(ctx context.Context) (string, error) {
 		if reason, err := m.plan(ctx); reason != "" || j.options.Redo == "" || !j.options.DryRun {
 			return reason, err
@@ -42,16 +47,21 @@ func (j *job) locate() stage {
 		if err != nil {
 			return nil, err
 		}
-		blank, err := a.answer(table.Empty(table.TweetSchema))
-		if err != nil {
-			return nil, err
-		}
-		a.summary.Table, err = m.run(ctx, blank.Schema(), func(reusable []dataset.Part) (dataset.Change, error) {
-			earlier, err := readAnswers(ctx, reusable)
-			return earlier.keptOr(a.answer), err
-		})
-		return a.summary, err
+		return a.fill(ctx, m)
 	}}
+}
+
+// fill brings the located table up to date, keeping the earlier answers that still hold.
+func (a *answerer) fill(ctx context.Context, m *mirror) (fmt.Stringer, error) {
+	blank, err := a.answer(table.Empty(table.TweetSchema))
+	if err != nil {
+		return nil, err
+	}
+	a.summary.Table, err = m.run(ctx, blank.Schema(), func(reusable []dataset.Part) (dataset.Change, error) {
+		earlier, err := readAnswers(ctx, reusable)
+		return earlier.keptOr(a.answer), err
+	})
+	return a.summary, err
 }
 
 // answerer classifies and locates tweets with the live models.
