@@ -2,6 +2,9 @@ package index
 
 import "math"
 
+// queryVector describes the terms of a query that some document has.
+type queryVector struct{ length, highestCount, norm float64 }
+
 // searchAll scores every document that shares a term with the query.
 func (s *Searcher) searchAll(request *Request) {
 	x, model := s.index, request.Model
@@ -30,7 +33,7 @@ func (s *Searcher) searchAll(request *Request) {
 		queryLength, querySquares = queryLength+stats.inQuery, querySquares+stats.inQuery*weight
 		s.addTerm(model, &stats, weight, documents, counts)
 	}
-	s.selectTouched(request, queryLength, math.Sqrt(querySquares))
+	s.selectTouched(request, &queryVector{queryLength, stats.mostInQuery, math.Sqrt(querySquares)})
 }
 
 func (s *Searcher) addTerm(model Model, stats *statistics, weight float64, documents, counts []int32) {
@@ -56,19 +59,15 @@ func (s *Searcher) addTerm(model Model, stats *statistics, weight float64, docum
 }
 
 // selectTouched finishes the scores, picks the best and clears them all.
-func (s *Searcher) selectTouched(request *Request, queryLength, queryNorm float64) {
-	var norms []float64
-	if request.Model.Formula == TFIDF {
-		norms = s.index.norms()
-	}
-	dirichlet := request.Model.Formula == Dirichlet
+func (s *Searcher) selectTouched(request *Request, query *queryVector) {
+	tfidf, dirichlet := request.Model.Formula == TFIDF, request.Model.Formula == Dirichlet
 	for _, document := range s.touched {
 		score := s.scores[document]
 		s.scores[document], s.seen[document] = 0, false
-		if norms != nil && norms[document]*queryNorm > 0 {
-			score /= norms[document] * queryNorm
+		if tfidf {
+			score = s.cosine(document, request.Before, score, query)
 		} else if dirichlet && keyOf(ordered(score), document) > s.best.floor { // the length can only lower it
-			score -= queryLength * math.Log1p(float64(s.index.length(document))/request.Model.Mu)
+			score -= query.length * math.Log1p(float64(s.index.length(document))/request.Model.Mu)
 		}
 		if key := keyOf(ordered(score), document); key > s.best.floor {
 			s.best.offer(key, request.Admit)

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"math"
 	"sync"
 )
 
@@ -11,16 +10,17 @@ const commonShare = 64
 
 // Index is an inverted index of bags of terms. It never changes, and serves many Searchers.
 type Index struct {
+	bags     *Lists // each document's terms
 	postings Lists
 	counts   []int32            // beside the postings: how often the document has the term
 	ends     []int64            // the total length of the documents before each, and of all
 	bitmaps  map[int32][]uint64 // of the common terms
-	norms    func() []float64   // of the documents' TF-IDF vectors
+	norms    func() []float64   // of the documents' TF-IDF vectors in the whole index
 }
 
-// New indexes documents whose terms are numbers below terms, with repeats as neighbours.
+// New indexes documents whose terms are numbers below terms, with repeats as neighbours. It keeps them.
 func New(documents *Lists, terms int) *Index {
-	x := &Index{postings: Invert(documents.Len(), terms, documents.At), ends: make([]int64, documents.Len()+1), bitmaps: map[int32][]uint64{}}
+	x := &Index{bags: documents, postings: Invert(documents.Len(), terms, documents.At), ends: make([]int64, documents.Len()+1), bitmaps: map[int32][]uint64{}}
 	x.counts, x.norms = make([]int32, x.postings.Items()), sync.OnceValue(x.measureNorms)
 	at := make([]int32, terms)
 	for term := range int32(terms) {
@@ -58,19 +58,3 @@ func (x *Index) Postings(term, before int32) (documents, counts []int32) {
 }
 
 func (x *Index) length(document int32) int64 { return x.ends[document+1] - x.ends[document] }
-
-func (x *Index) measureNorms() []float64 {
-	norms := make([]float64, x.Len())
-	for term := range int32(x.postings.Len()) {
-		documents, counts := x.Postings(term, int32(x.Len()))
-		idf := math.Log(float64(x.Len()) / float64(len(documents)))
-		for i, document := range documents {
-			weight := float64(counts[i]) * idf
-			norms[document] += weight * weight
-		}
-	}
-	for i, squared := range norms {
-		norms[i] = math.Sqrt(squared)
-	}
-	return norms
-}

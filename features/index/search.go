@@ -35,10 +35,11 @@ type Searcher struct {
 	scores  []float64
 	seen    []bool
 	touched []int32
+	past    collection
 }
 
 // NewSearcher returns a Searcher of the index.
-func (x *Index) NewSearcher() *Searcher { return &Searcher{index: x} }
+func (x *Index) NewSearcher() *Searcher { return &Searcher{index: x, past: collection{index: x}} }
 
 // Search returns the exact best hits, best first, valid until the next call. Ties go to the higher document number.
 func (s *Searcher) Search(request *Request) []Hit {

@@ -109,10 +109,6 @@ func TestEveryFormulaFindsItsBestAmongTheVisible(t *testing.T) {
 	documents := bags(3, 200, 80)
 	whole, past := build(documents, vocabulary), build(documents[:visible], vocabulary)
 	for _, formula := range index.Formulas {
-		searcher := whole
-		if formula == index.TFIDF { // its norms are those of the whole index
-			searcher = past
-		}
 		for _, query := range bags(4, 12, 8) {
 			var want []index.Hit
 			for only := range int32(visible) {
@@ -120,7 +116,8 @@ func TestEveryFormulaFindsItsBestAmongTheVisible(t *testing.T) {
 				want = append(want, past.Search(&index.Request{Terms: query, Model: modelOf(formula), K: 1, Before: visible, Admit: admit})...)
 			}
 			slices.SortFunc(want, byRank)
-			if got := searcher.Search(&index.Request{Terms: query, Model: modelOf(formula), K: k, Before: visible}); !slices.Equal(got, want[:min(k, len(want))]) {
+			whole.Search(&index.Request{Terms: query, Model: modelOf(formula), K: k, Before: visible / 2}) // must leave nothing behind
+			if got := whole.Search(&index.Request{Terms: query, Model: modelOf(formula), K: k, Before: visible}); !slices.Equal(got, want[:min(k, len(want))]) {
 				t.Fatalf("%s: got %v, want %v", formula, got, want)
 			}
 		}
