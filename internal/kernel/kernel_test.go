@@ -11,6 +11,7 @@ import (
 )
 
 // agree runs a seeded case at every level that this processor has, and wants the portable result from each.
+// Each case also checks a plain reference, so the portable kernels are tested where there are no others.
 func agree[T any](t *testing.T, seeds uint64, run func(random *rand.Rand) T) {
 	t.Helper()
 	best := level
@@ -64,10 +65,12 @@ func testRank[F float32 | float64](t *testing.T) {
 
 func TestGrove(t *testing.T) {
 	agree(t, 60, func(random *rand.Rand) (sums [][BlockRows]float64) {
+		var ranks [][]byte // of each block, plane after plane
 		blocks := draw(1+random.IntN(2), func() *Block {
-			block := NewBlock(3)
+			block, own := NewBlock(3), draw(3*BlockRows, func() byte { return byte(random.Uint32()) })
+			ranks = append(ranks, own)
 			for plane := range 3 {
-				copy(block.Plane(plane), draw(BlockRows, func() byte { return byte(random.Uint32()) }))
+				copy(block.Plane(plane), own[plane*BlockRows:])
 			}
 			block.Seal()
 			return block
@@ -84,18 +87,46 @@ func TestGrove(t *testing.T) {
 			values = append(values, draw(leaves+1, random.NormFloat64))
 		}
 		NewGrove(steps, values).Add(blocks)
-		for _, block := range blocks {
+		for i, block := range blocks {
+			for row, got := range block.Sums {
+				if want := walk(steps, values, ranks[i][row:]); got != want {
+					t.Fatalf("level %d: row %d sums to %v, want %v", level, row, got, want)
+				}
+			}
 			sums = append(sums, block.Sums)
 		}
 		return sums
 	})
 }
 
+// walk follows one row of three planes, whose first rank is the first given.
+func walk(steps [][]Step, values [][]float64, ranks []byte) (sum float64) {
+	for tree := range steps {
+		leaf := 0
+		for i, step := range steps[tree] {
+			if rank := ranks[step.Plane%3*BlockRows] + byte(step.Plane/3); int(step.Leaf) == leaf && rank >= step.First {
+				leaf = i + 1
+			}
+		}
+		sum += values[tree][leaf]
+	}
+	return sum
+}
+
 func TestHistogram(t *testing.T) {
 	agree(t, 30, func(random *rand.Rand) [][256]int64 {
 		tables := make([][256]int64, 1+random.IntN(40))
 		codes := draw(100*len(tables), func() byte { return byte(random.Uint32()) })
-		Histogram(tables, codes, len(tables), draw(random.IntN(6000), func() uint32 { return random.Uint32N(100) }), draw(100, random.Int64))
+		rows, values := draw(random.IntN(6000), func() uint32 { return random.Uint32N(100) }), draw(100, random.Int64)
+		want := make([][256]int64, len(tables))
+		for _, row := range rows {
+			for i := range want {
+				want[i][codes[int(row)*len(want)+i]] += values[row]
+			}
+		}
+		if Histogram(tables, codes, len(tables), rows, values); !slices.Equal(tables, want) {
+			t.Fatalf("level %d: the sums differ from a plain loop's", level)
+		}
 		return tables
 	})
 }
@@ -105,7 +136,11 @@ func TestPartition(t *testing.T) {
 		codes := draw(500+CodeSlack, func() byte { return byte(random.Uint32()) })[:500]
 		right := [256]byte(draw(256, func() byte { return byte(random.IntN(2)) }))
 		rows := draw(random.IntN(300), func() uint32 { return random.Uint32N(500) })
+		want := slices.SortedStableFunc(slices.Values(rows), func(a, b uint32) int { return cmp.Compare(right[codes[a]], right[codes[b]]) })
 		lefts := Partition(rows, make([]uint32, len(rows)), codes, &right)
+		if !slices.Equal(rows, want) || lefts != sort.Search(len(want), func(i int) bool { return right[codes[want[i]]] == 1 }) {
+			t.Fatalf("level %d: got %v with %d on the left, want %v", level, rows, lefts, want)
+		}
 		return append(rows, uint32(lefts))
 	})
 }
@@ -118,7 +153,20 @@ func TestBestSplit(t *testing.T) {
 			search.Total += random.Int64N(2) * ((random.Int64N(200)-100)<<32 + random.Int64N(100))
 			return search.Total - extra
 		})
+		merits := []float64{0}
+		for _, left := range lefts {
+			merit, sides := 0.0, []int64{left + extra, search.Total - left - extra}
+			for _, side := range sides {
+				if min(Curve(sides[0]), Curve(sides[1])) >= search.MinCurve {
+					merit += Slope(side) * Slope(side) / (Curve(side) + search.L2)
+				}
+			}
+			merits = append(merits, merit)
+		}
 		at, merit := search.Best(lefts, extra)
+		if want := slices.Max(merits); math.Abs(merit-want) > 1e-9 || want > 0 && math.Abs(merits[1+at]-want) > 1e-9 {
+			t.Fatalf("level %d: got %v at %d, want %v", level, merit, at, want)
+		}
 		return [2]float64{float64(at), merit}
 	})
 }
