@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
+	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/etl/ranking"
 	"github.com/tweetloc/tweetloc/internal/job/pages"
 	"github.com/tweetloc/tweetloc/models/ranker"
 	"github.com/tweetloc/tweetloc/training/rankers"
@@ -46,13 +49,13 @@ func (c *evaluateRankerCommand) Run(ctx context.Context, out *output) error {
 }
 
 func (c *evaluateRankerCommand) compare(ctx context.Context) (*rankers.Evaluation, error) {
-	data, err := readRanking(ctx, c.Data)
+	data, err := queriesOf(ranking.Read(ctx, c.Data))
 	if err != nil {
 		return nil, err
 	}
 	var test *rankers.Queries
 	if c.Test != "" {
-		if test, err = readRanking(ctx, c.Test, data.Names...); err != nil {
+		if test, err = queriesOf(ranking.Read(ctx, c.Test, data.Names...)); err != nil {
 			return nil, err
 		}
 	}
@@ -68,9 +71,14 @@ func (c *evaluateRankerCommand) judge(ctx context.Context) (*rankers.Evaluation,
 	if err != nil {
 		return nil, err
 	}
-	queries, err := readRanking(ctx, c.Data, model.Features...)
+	if model.Outputs != 1 {
+		return nil, fmt.Errorf("%s gives %d scores a row, so it is no ranker", c.Model, model.Outputs)
+	}
+	began := time.Now()
+	scored := model.ScoreRecords(ctx, c.Data, ranking.Records(ctx, c.Data, model.Features, model.Used), table.Relevance)
+	queries, err := queriesOf(ranking.ReadRecords(ctx, c.Data, scored, table.Score))
 	if err != nil {
 		return nil, err
 	}
-	return rankers.Judge(c.Model, model, *queries, c.Comparison)
+	return rankers.Judge(c.Model, *queries, time.Since(began), c.Comparison)
 }

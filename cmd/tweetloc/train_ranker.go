@@ -28,13 +28,13 @@ func (c *trainRankerCommand) Run(ctx context.Context, out *output) error {
 	if err := cmp.Or(c.Check(), manifest.CheckOutput(c.Out, manifest.Ranker)); err != nil {
 		return err
 	}
-	data, err := readRanking(ctx, c.Data)
+	data, err := queriesOf(ranking.Read(ctx, c.Data))
 	if err != nil {
 		return err
 	}
 	var validation *boost.Data
 	if c.Validation != "" {
-		queries, err := readRanking(ctx, c.Validation, data.Names...)
+		queries, err := queriesOf(ranking.Read(ctx, c.Validation, data.Names...))
 		if err != nil {
 			return err
 		}
@@ -47,8 +47,7 @@ func (c *trainRankerCommand) Run(ctx context.Context, out *output) error {
 	return out.Print(summary)
 }
 
-func readRanking(ctx context.Context, path string, features ...string) (*rankers.Queries, error) {
-	set, err := ranking.Read(ctx, path, features...)
+func queriesOf(set *ranking.Set, err error) (*rankers.Queries, error) {
 	if err != nil {
 		return nil, err
 	}

@@ -9,13 +9,10 @@ import (
 	"io"
 	"io/fs"
 	"iter"
-	"os"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/tweetloc/tweetloc/etl/source"
 	"github.com/tweetloc/tweetloc/internal/parallel"
 )
 
@@ -44,9 +41,9 @@ func parseFile(ctx context.Context, path string) iter.Seq2[*lines, error] {
 	}
 	return func(yield func(*lines, error) bool) {
 		side := sideFile{path: path}
-		for l, err := range parallel.Ordered(ctx, stretches(path), parse) {
+		for l, err := range parallel.Ordered(ctx, stretches(ctx, path), parse) {
 			if err == nil {
-				err = side.fill(l)
+				err = side.fill(ctx, l)
 			}
 			if !yield(l, err) || err != nil {
 				return
@@ -58,38 +55,42 @@ func parseFile(ctx context.Context, path string) iter.Seq2[*lines, error] {
 	}
 }
 
-func decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
+var errStopped = errors.New("no more stretches are wanted")
 
-func stretches(path string) iter.Seq2[stretch, error] {
+func stretches(ctx context.Context, path string) iter.Seq2[stretch, error] {
 	return func(yield func(stretch, error) bool) {
-		file, err := os.Open(path)
-		if err != nil {
+		err := source.Walker{Visit: func(file *source.File) error {
+			// An archive of ranking data holds its training and test queries side by side.
+			if file.Member || file.Kind != source.Text {
+				return errors.New("ranking data is one file of LETOR text, which may be compressed, or plain Parquet: unpack or convert it")
+			}
+			return scanStretches(file.Text, yield)
+		}}.Walk(ctx, path)
+		if err != nil && !errors.Is(err, errStopped) {
 			yield(stretch{}, err)
-			return
-		}
-		defer file.Close()
-		scanner := bufio.NewScanner(decoded(file))
-		scanner.Buffer(make([]byte, 2*stretchBytes), maxLineBytes)
-		scanner.Split(splitStretch)
-		number := 1
-		for scanner.Scan() {
-			text := scanner.Text()
-			if strings.Contains(text, "\r") {
-				text = lineEnds.Replace(text)
-			}
-			if !yield(stretch{text, number}, nil) {
-				return
-			}
-			number += strings.Count(text, "\n")
-		}
-		if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(stretch{}, fmt.Errorf("%s: line %d is longer than the limit of %d MB", path, number, maxLineBytes>>20))
-		} else if err != nil {
-			yield(stretch{}, fmt.Errorf("%s: %w", path, err))
 		}
 	}
+}
+
+func scanStretches(content io.Reader, yield func(stretch, error) bool) error {
+	scanner := bufio.NewScanner(content)
+	scanner.Buffer(make([]byte, 2*stretchBytes), maxLineBytes)
+	scanner.Split(splitStretch)
+	number := 1
+	for scanner.Scan() && scanner.Err() == nil { // after an error comes only the cut last line
+		text := scanner.Text()
+		if strings.Contains(text, "\r") {
+			text = lineEnds.Replace(text)
+		}
+		if !yield(stretch{text, number}, nil) {
+			return errStopped
+		}
+		number += strings.Count(text, "\n")
+	}
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d is longer than the limit of %d MB", number, maxLineBytes>>20)
+	}
+	return scanner.Err()
 }
 
 func splitStretch(data []byte, atEnd bool) (advance int, token []byte, err error) {
@@ -115,11 +116,11 @@ type sideFile struct {
 	rows, query    int
 }
 
-func (s *sideFile) fill(l *lines) error {
+func (s *sideFile) fill(ctx context.Context, l *lines) error {
 	for row, query := range l.queries {
 		if s.rows == 0 {
 			if s.named = query != ""; !s.named {
-				if err := s.read(); err != nil {
+				if err := s.read(ctx); err != nil {
 					return err
 				}
 			}
@@ -138,9 +139,9 @@ func (s *sideFile) fill(l *lines) error {
 	return nil
 }
 
-func (s *sideFile) read() error {
+func (s *sideFile) read(ctx context.Context) error {
 	s.ends = []int{0}
-	for part, err := range stretches(s.path + querySuffix) {
+	for part, err := range stretches(ctx, s.path+querySuffix) {
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		} else if err != nil {

@@ -25,15 +25,19 @@ type Set struct {
 
 // Read reads all the rows at path. Given feature names, it returns those, in that order.
 func Read(ctx context.Context, path string, features ...string) (*Set, error) {
-	read := readText
 	if isTable(path) {
-		read = readTable
+		return ReadRecords(ctx, path, dataset.Read(ctx, path), features...)
 	}
 	var queries queryNumbers
-	set, err := read(ctx, path, features, &queries)
-	switch {
-	case err != nil:
+	set, err := readText(ctx, path, features, &queries)
+	if err != nil {
 		return nil, err
+	}
+	return grouped(path, set, &queries)
+}
+
+func grouped(path string, set *Set, queries *queryNumbers) (*Set, error) {
+	switch {
 	case len(set.Labels) == 0:
 		return nil, fmt.Errorf("%s has no rows", path)
 	case len(set.Names) == 0:
@@ -54,10 +58,10 @@ func Records(ctx context.Context, path string, features []string, used []bool) d
 
 func isTable(path string) bool {
 	info, err := os.Stat(path)
-	if path == dataset.Pipe || filepath.Ext(path) == ".parquet" || err == nil && info.IsDir() {
-		return true
+	if path == dataset.Pipe || filepath.Ext(path) == ".parquet" || err != nil || info.IsDir() {
+		return true // or missing, which the reader of tables will say
 	}
-	if err != nil || !info.Mode().IsRegular() { // a look into a pipe would use up its start
+	if !info.Mode().IsRegular() { // a look into a pipe would use up its start
 		return false
 	}
 	file, err := os.Open(path)

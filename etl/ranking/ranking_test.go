@@ -1,6 +1,8 @@
 package ranking
 
 import (
+	"archive/zip"
+	"compress/gzip"
 	"fmt"
 	"math"
 	"os"
@@ -40,8 +42,20 @@ func TestReadText(t *testing.T) {
 	const plain = "2 qid:a 1:0.5 3:7 #docid = x\n0 qid:a 3:nan\n1 qid:b 1:-1e2\n"
 	const want = "{[Column_1 Column_2 Column_3] [[0.5 0 -100] [0 0 0] [7 NaN 0]] [2 0 1] [2 1]}"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
+	var gzipped, zipped strings.Builder
+	packer, archive := gzip.NewWriter(&gzipped), zip.NewWriter(&zipped)
+	member, _ := archive.Create("train.txt")
+	fmt.Fprint(packer, plain)
+	fmt.Fprint(member, plain)
+	if packer.Close() != nil || archive.Close() != nil {
+		t.Fatal("the text could not be packed")
+	}
 	for _, c := range []struct{ text, side, want string }{
 		{plain, "", want},
+		{gzipped.String(), "", want},
+		{gzipped.String()[:gzipped.Len()-20], "", "cut short"},
+		{zipped.String(), "", "unpack"},
+		{strings.Repeat("1 qid:1 100000:1\n", 22_000), "", "past the limit"},
 		{"\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"), "", want},
 		{strings.ReplaceAll(plain, "\n", "\r"), "", want},
 		{utf16, "", want},
@@ -101,7 +115,7 @@ func TestReadTable(t *testing.T) {
 
 func TestRecordsOfText(t *testing.T) {
 	for _, c := range []struct{ text, features, want string }{
-		{"1 qid:7 1:0.1 3:2 #docid = GX-1 inc = 1\n", "Column_2 Column_1", `query_id["7"] doc_id["GX-1"] Column_2[0] Column_1[0.1] `},
+		{"1 qid:7 1:0.1 3:2 #docid = GX-1 inc = 1\n", "Column_2 Column_1", `label[1] query_id["7"] doc_id["GX-1"] Column_2[0] Column_1[0.1] `},
 		{"1 1:0.30000000000000004\n", "Column_0 Column_1", "Column_0[0] Column_1[0.30000000000000004] "},
 		{"", "Column_1", "query_id[] Column_1[] "},
 		{"1 1:1 2:1\n", "Column_0 Column_1", "counts its indices from 1"},
@@ -120,6 +134,22 @@ func TestRecordsOfText(t *testing.T) {
 		}
 		if !strings.Contains(strings.ReplaceAll(got.String(), " [", "["), c.want) {
 			t.Errorf("%q: got %s, want %s", c.text, &got, c.want)
+		}
+	}
+}
+
+// A model from a matrix without index 0 is one index out, even if its first column never splits.
+func TestUnusedColumnZero(t *testing.T) {
+	for _, c := range []struct {
+		text    string
+		refused bool
+	}{{"1 1:0 2:1\n", true}, {"1 1:0\n", false}, {"1 1:1\n0 2:1\n", false}} {
+		var err error
+		for _, err = range Records(t.Context(), write(t, c.text, ""), []string{"Column_0", "Column_1"}, []bool{false, true}) {
+			continue
+		}
+		if (err != nil) != c.refused {
+			t.Errorf("%q: got %v", c.text, err)
 		}
 	}
 }

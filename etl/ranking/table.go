@@ -18,11 +18,13 @@ import (
 // pandasIndex starts the name of the column in which pandas saves row numbers.
 const pandasIndex = "__index_level_"
 
-func readTable(ctx context.Context, path string, features []string, queries *queryNumbers) (*Set, error) {
+// ReadRecords is Read for records that came from path.
+func ReadRecords(ctx context.Context, path string, records dataset.Records, features ...string) (*Set, error) {
+	var queries queryNumbers
 	var names []string // the label, then the features
 	var pieces [][][]float32
 	rows := 0
-	for record, err := range dataset.Read(ctx, path) {
+	for record, err := range records {
 		if err != nil {
 			return nil, err
 		}
@@ -35,7 +37,7 @@ func readTable(ctx context.Context, path string, features []string, queries *que
 		}
 		err := table.NewReader(record, append([]string{table.QueryID}, names...)...).Err()
 		if err == nil {
-			err = addQueries(table.Find(record, table.QueryID), rows, queries)
+			err = addQueries(table.Find(record, table.QueryID), rows, &queries)
 		}
 		if err == nil {
 			err = parallel.Try(ctx, len(names), func(_, i int) error {
@@ -59,7 +61,7 @@ func readTable(ctx context.Context, path string, features []string, queries *que
 	if row := slices.IndexFunc(columns[0], func(label float32) bool { return math.IsNaN(float64(label)) }); row >= 0 {
 		return nil, fmt.Errorf("%s: row %d has no label", path, row+1)
 	}
-	return &Set{Names: features, Columns: columns[1:], Labels: columns[0]}, nil
+	return grouped(path, &Set{Names: features, Columns: columns[1:], Labels: columns[0]}, &queries)
 }
 
 func featureNames(schema *arrow.Schema) (names []string) {

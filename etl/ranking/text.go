@@ -44,6 +44,9 @@ func (s *survey) add(l *lines) {
 
 func (s *survey) has(index int) bool { return index < len(s.present) && s.present[index] }
 
+// width is the number of features, constant ones included, but for index 0.
+func (s *survey) width() int { return len(s.present) - 1 }
+
 func (s *survey) distinct() (count int) {
 	for _, present := range s.present {
 		if present {
@@ -57,12 +60,12 @@ func (s *survey) distinct() (count int) {
 func (s *survey) lacks(path string, indices []int, used []bool) error {
 	complete := s.writesZero && s.entries == s.rows*s.distinct()
 	for i, index := range indices {
-		switch {
-		case s.has(index) || used != nil && !used[i]:
-		case index == 0 && s.has(slices.Max(indices)+1):
+		switch needed := used == nil || used[i]; {
+		case s.has(index):
+		case index == 0 && s.has(slices.Max(indices)+1) && (needed || complete):
 			return fmt.Errorf("%s counts its indices from 1, but the model's %s0 is index 0: lower each index by one, "+
 				"or score Parquet columns named as the model's features", path, columnPrefix)
-		case complete:
+		case needed && complete:
 			return fmt.Errorf("%s lists every value, even zeros, but has no index %d, which the model needs", path, index)
 		}
 	}
@@ -92,8 +95,8 @@ func readText(ctx context.Context, path string, features []string, queries *quer
 			return nil, err
 		}
 		parts, offsets = append(parts, l), append(offsets, seen.rows)
-		if seen.add(l); int64(seen.rows)*int64(seen.distinct()) > maxCells {
-			return nil, fmt.Errorf("%s has over %d rows of %d features, past the limit of %d values", path, seen.rows, seen.distinct(), int64(maxCells))
+		if seen.add(l); int64(seen.rows)*int64(seen.width()) > maxCells {
+			return nil, fmt.Errorf("%s has over %d rows of %d features, past the limit of %d values", path, seen.rows, seen.width(), int64(maxCells))
 		}
 		for row, query := range l.queries {
 			if query == "" {
@@ -166,7 +169,7 @@ func textRecords(ctx context.Context, path string, features []string, used []boo
 
 func (l *lines) record(first, last int, indices []int, hasQueries, hasDocuments bool) arrow.Record {
 	rows := last - first
-	var columns []table.Column
+	columns := []table.Column{table.FloatColumn(table.Relevance, rows, func(i int) float64 { return l.labels[first+i] })}
 	if hasQueries {
 		columns = append(columns, table.StringColumn(table.QueryID, rows, func(i int) string { return l.queries[first+i] }))
 	}

@@ -4,7 +4,6 @@ package bundle
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,14 +13,13 @@ import (
 
 	"github.com/tweetloc/tweetloc/internal/durable"
 	"github.com/tweetloc/tweetloc/models/manifest"
+	"github.com/tweetloc/tweetloc/models/ranker"
 	"github.com/tweetloc/tweetloc/models/tree"
 )
 
 const (
-	formatVersion   = 1
-	kind            = "bundle"
-	descriptionName = "bundle.json"
-	vectorsName     = "vectors.parquet"
+	kind        = "bundle"
+	vectorsName = "vectors.parquet"
 
 	lightGBMFormat = "lightgbm"
 	weightsFormat  = "weights"
@@ -29,20 +27,6 @@ const (
 
 // ErrNothingToExport means that a model's method is a search over its own tweets, with no trees or weights to serve.
 var ErrNothingToExport = errors.New("it has no trees or weights to export")
-
-// description is the content of bundle.json.
-type description struct {
-	FormatVersion int               `json:"format_version"`
-	ModelID       string            `json:"model_id"`
-	Kind          string            `json:"kind"`
-	Method        string            `json:"method"`
-	Format        string            `json:"format"`
-	Objective     string            `json:"objective,omitempty"`
-	Outputs       int               `json:"outputs,omitempty"`
-	Features      []string          `json:"features"`
-	Settings      json.RawMessage   `json:"settings"`
-	SHA256        map[string]string `json:"sha256"`
-}
 
 // Summary says what Export wrote.
 type Summary struct {
@@ -79,8 +63,8 @@ func Export(modelDir, out string) (Summary, error) {
 	if len(files) == 0 {
 		return Summary{}, fmt.Errorf("%s is a %s of the method %s: %w", modelDir, model.Kind, model.Method, ErrNothingToExport)
 	}
-	about := description{
-		FormatVersion: formatVersion, ModelID: model.ID, Kind: model.Kind, Method: model.Method,
+	about := ranker.Bundle{
+		FormatVersion: ranker.BundleVersion, ModelID: model.ID, Kind: model.Kind, Method: model.Method,
 		Format: weightsFormat, Features: model.Features, Settings: model.Settings, SHA256: map[string]string{},
 	}
 	vectors := 0
@@ -96,7 +80,7 @@ func Export(modelDir, out string) (Summary, error) {
 		vectors = vectorRows
 	}
 	names := slices.Sorted(maps.Keys(files))
-	summary := Summary{out, model.ID, model.Kind, model.Method, about.Format, append(names, descriptionName), vectors}
+	summary := Summary{out, model.ID, model.Kind, model.Method, about.Format, append(names, ranker.BundleName), vectors}
 	return summary, durable.ReplaceDir(out, kind, func(staged string) error {
 		for _, name := range names {
 			about.SHA256[name] = fmt.Sprintf("%x", sha256.Sum256(files[name]))
@@ -104,6 +88,6 @@ func Export(modelDir, out string) (Summary, error) {
 				return err
 			}
 		}
-		return durable.WriteJSON(filepath.Join(staged, descriptionName), about)
+		return durable.WriteJSON(filepath.Join(staged, ranker.BundleName), about)
 	})
 }

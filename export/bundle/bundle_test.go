@@ -16,6 +16,7 @@ import (
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/models/manifest"
+	"github.com/tweetloc/tweetloc/models/ranker"
 	"github.com/tweetloc/tweetloc/models/tree"
 )
 
@@ -90,9 +91,9 @@ func TestFormatIsKept(t *testing.T) {
 	if _, err := Export("testdata/ranker", out); err != nil {
 		t.Fatal(err)
 	}
-	var got, want description
-	for dir, about := range map[string]*description{out: &got, "testdata/bundle": &want} {
-		content, _ := os.ReadFile(filepath.Join(dir, descriptionName))
+	var got, want ranker.Bundle
+	for dir, about := range map[string]*ranker.Bundle{out: &got, "testdata/bundle": &want} {
+		content, _ := os.ReadFile(filepath.Join(dir, ranker.BundleName))
 		if err := json.Unmarshal(content, about); err != nil {
 			t.Fatal(err)
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/tweetloc/tweetloc/models/manifest"
 )
 
-// WeightsName is the file that holds a Network.
-const WeightsName = "weights.json"
+// weightsName is the file that holds a Network.
+const weightsName = "weights.json"
 
 // Network is a ranker without trees: a weighted sum of standardised features, or of hidden units over them.
 type Network struct {
@@ -40,7 +40,7 @@ func FromNetwork(n *Network) (*Ranker, error) {
 		return nil, errors.New("the lists of features and weights do not fit each other")
 	}
 	text, err := json.MarshalIndent(n, "", " ")
-	return &Ranker{Scorer: n, Features: n.Features, Outputs: 1, File: manifest.File{Name: WeightsName, Export: true, Data: text}}, err
+	return &Ranker{Scorer: n, Features: n.Features, Outputs: 1, File: manifest.File{Name: weightsName, Export: true, Data: text}}, err
 }
 
 func parseNetwork(text []byte, scorerName string) (*Ranker, error) {
@@ -49,7 +49,7 @@ func parseNetwork(text []byte, scorerName string) (*Ranker, error) {
 	}
 	var n Network
 	if err := json.Unmarshal(text, &n); err != nil {
-		return nil, fmt.Errorf("%s: %w", WeightsName, err)
+		return nil, fmt.Errorf("%s: %w", weightsName, err)
 	}
 	return FromNetwork(&n)
 }

@@ -54,35 +54,29 @@ func Open(path, scorer string) (*Ranker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("there is no model (--model): %w", err)
 	}
-	holds := func(name string) bool { return info.IsDir() && durable.Exists(filepath.Join(path, name)) }
-	switch {
-	case holds(manifest.EnsembleName) && !holds(manifest.FileName):
-		path = filepath.Join(path, manifest.EnsembleName)
-	case holds(WeightsName) && !holds(manifest.FileName):
-		path = filepath.Join(path, WeightsName)
-	case info.IsDir():
-		model, err := manifest.Open(path, "")
+	if !info.IsDir() {
+		text, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		r, err := Load(model, scorer)
+		r, err := parse(text, scorer)
 		return r, inFile(path, err)
 	}
-	text, err := os.ReadFile(path)
+	open := func(dir string) (*manifest.Model, error) { return manifest.Open(dir, "") }
+	if durable.Exists(filepath.Join(path, BundleName)) {
+		open = openBundle
+	}
+	model, err := open(path)
 	if err != nil {
 		return nil, err
 	}
-	read := parse
-	if filepath.Base(path) == WeightsName {
-		read = parseNetwork
-	}
-	r, err := read(text, scorer)
+	r, err := Load(model, scorer)
 	return r, inFile(path, err)
 }
 
 // Load returns the ranker that a model holds: a ranker's own, or the one within a locator.
 func Load(model *manifest.Model, scorer string) (*Ranker, error) {
-	if weights, err := model.File(WeightsName); err == nil {
+	if weights, err := model.File(weightsName); err == nil {
 		return parseNetwork(weights, scorer)
 	}
 	text, err := model.File(manifest.EnsembleName)

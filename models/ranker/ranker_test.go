@@ -91,3 +91,9 @@ func TestFileByColumnsScoresAsItsRecords(t *testing.T) {
 		t.Error("the scores differ")
 	}
 }
+
+func TestRefusesWeightsThatDoNotFit(t *testing.T) {
+	if _, err := FromNetwork(&Network{Features: []string{"idf"}, Means: []float64{0}, Scales: []float64{1}}); err == nil {
+		t.Error("a network without weights was taken")
+	}
+}

@@ -56,7 +56,9 @@ func newLayout(columns [][]float32) (*layout, binned) {
 		f := &feature{column: i, cuts: cutters[worker].cuts(columns[i])}
 		ranks[i] = f.rank(columns[i])
 		f.hasMissing = bytes.IndexByte(ranks[i], kernel.MaxCuts) >= 0
-		features[i] = f
+		if features[i] = f; f.bins() < 2 {
+			ranks[i] = nil // sparse text can have thousands of constant columns
+		}
 	})
 	features = slices.DeleteFunc(features, func(f *feature) bool { return f.bins() < 2 })
 	slices.SortStableFunc(features, func(a, b *feature) int { return cmp.Compare(b.bins(), a.bins()) })

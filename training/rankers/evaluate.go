@@ -11,7 +11,6 @@ import (
 
 	"github.com/tweetloc/tweetloc/internal/progress"
 	"github.com/tweetloc/tweetloc/internal/usage"
-	"github.com/tweetloc/tweetloc/models/ranker"
 	"github.com/tweetloc/tweetloc/training/boost"
 	"github.com/tweetloc/tweetloc/training/metrics"
 )
@@ -115,11 +114,8 @@ func Compare(ctx context.Context, data Queries, test *Queries, c Comparison) (*E
 	return e, nil
 }
 
-// Judge measures a trained ranker on all the queries, which must have its features in its order.
-func Judge(name string, model *ranker.Ranker, queries Queries, c Comparison) (*Evaluation, error) {
-	if model.Outputs != 1 {
-		return nil, fmt.Errorf("%s gives %d scores a row, so it is no ranker", name, model.Outputs)
-	}
+// Judge measures a trained ranker by its scores, which are the one column of queries and took so long to get.
+func Judge(name string, queries Queries, took time.Duration, c Comparison) (*Evaluation, error) {
 	if c.Baseline != "" && c.Baseline != fileOrder && c.Baseline != randomOrder {
 		return nil, usage.Errorf("with --model, --baseline must be %s or %s", fileOrder, randomOrder)
 	}
@@ -127,9 +123,11 @@ func Judge(name string, model *ranker.Ranker, queries Queries, c Comparison) (*E
 	if err != nil {
 		return nil, err
 	}
-	began := time.Now()
-	scores := model.ScoreAll(queries.Columns, len(queries.Labels))
-	e.add(name, scores, time.Since(began))
+	scores := make([]float64, len(queries.Labels))
+	for row, score := range queries.Columns[0] {
+		scores[row] = float64(score)
+	}
+	e.add(name, scores, took)
 	e.testAgainst(cmp.Or(c.Baseline, fileOrder), c.Seed)
 	return e, nil
 }

@@ -3,6 +3,7 @@ package rankers
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,6 +49,9 @@ func (s Summary) String() string {
 		fmt.Fprintf(&text, ": %d trees", s.Trees)
 	}
 	fmt.Fprintf(&text, ".\nNDCG@10 is %.4f on the %d %s queries that have a relevant document.\n", s.NDCG, s.JudgedQueries, s.JudgedOn)
+	if s.Trees > 0 && len(s.Importance) == 0 {
+		text.WriteString("No tree found a split, so every row gets the same score: add rows, or lower --min-leaf-rows.\n")
+	}
 	names := slices.SortedFunc(maps.Keys(s.Importance), func(a, b string) int {
 		return cmp.Or(cmp.Compare(s.Importance[b], s.Importance[a]), cmp.Compare(a, b))
 	})
@@ -83,6 +87,13 @@ func trainAndJudge(ctx context.Context, data boost.Data, validation *boost.Data,
 	summary := Summary{Method: settings.method(), Rows: len(data.Labels), Queries: len(data.Groups), Features: len(data.Names), JudgedOn: "training"}
 	learnt, judged := data, &data
 	if validation != nil {
+		err := validation.Check(boost.LambdaMART)
+		if err == nil && !validation.HasOrder() {
+			err = errors.New("no query has two rows with different labels, so it can judge no ranker")
+		}
+		if err != nil {
+			return nil, Summary{}, fmt.Errorf("in --validation, %w", err)
+		}
 		judged, summary.JudgedOn = validation, "validation"
 	} else if early, late := holdBack(data); settings.Trees == 0 && len(late.Groups) >= leastHeldBack && early.HasOrder() && late.HasOrder() {
 		learnt, validation, judged, summary.JudgedOn = early, &late, &late, "held-back"
