@@ -136,7 +136,7 @@ func checkLabels(labels []float32, objective Objective) error {
 	case Multiclass:
 		high = math.MaxUint16
 	case LambdaMART:
-		high = MaxGrade
+		high = maxGrade
 	default:
 		low, high = -maxLabel, maxLabel
 	}

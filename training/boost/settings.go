@@ -15,12 +15,12 @@ const (
 	SquaredError Objective = iota // any finite number
 	LogLoss                       // 0 to 1; scores are log-odds
 	Multiclass                    // 0, 1, 2 and so on; one score a class, for a softmax
-	LambdaMART                    // grades from 0 to MaxGrade, in Groups; gains are 2^grade - 1
+	LambdaMART                    // grades from 0 to 30, in Groups; gains are 2^grade - 1
 )
 
 const (
-	// MaxGrade is the highest relevance label that LambdaMART takes.
-	MaxGrade = 30
+	// maxGrade is the highest relevance label that LambdaMART takes.
+	maxGrade = 30
 	// maxLeaves bounds the memory of a tree's histograms.
 	maxLeaves = 16384
 	// unguidedTrees is the number of rounds when neither a count nor validation data is given.

@@ -47,7 +47,12 @@ func QueryNDCG(scores []float64, labels []float32, groups []int, depth int) []fl
 
 // NDCG returns the mean of QueryNDCG over the queries that have a relevant document, and how many those are.
 func NDCG(scores []float64, labels []float32, groups []int, depth int) (mean float64, judged int) {
-	for _, ndcg := range QueryNDCG(scores, labels, groups, depth) {
+	return Mean(QueryNDCG(scores, labels, groups, depth))
+}
+
+// Mean is NDCG for the result of QueryNDCG.
+func Mean(each []float64) (mean float64, judged int) {
+	for _, ndcg := range each {
 		if !math.IsNaN(ndcg) {
 			mean, judged = mean+ndcg, judged+1
 		}

@@ -38,7 +38,7 @@ func adaRank(ctx context.Context, data boost.Data, validation *boost.Data, setti
 		merit = min(merit, 1-1e-6) // a perfect feature would weigh infinitely much
 		trial[pick.feature] += pick.sign * float32(math.Log((1+merit)/(1-merit))/2)
 		each := l.queryNDCG(trial, settings.depth())
-		mean := meanOf(each)
+		mean, _ := metrics.Mean(each)
 		if mean <= reached {
 			pick.resting = true
 			continue

@@ -44,7 +44,7 @@ func (e *Evaluation) add(name string, scores []float64, took time.Duration) {
 	f := Figures{Name: name, Seconds: took.Seconds()}
 	for i, depth := range judgedDepths {
 		f.each[i] = metrics.QueryNDCG(scores, e.judged.Labels, e.judged.Groups, depth)
-		*f.means()[i] = meanOf(f.each[i])
+		*f.means()[i], _ = metrics.Mean(f.each[i])
 	}
 	e.Rankers = append(e.Rankers, f)
 }
