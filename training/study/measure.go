@@ -127,7 +127,7 @@ func (r *Result) against(baseline *Result, s cohort, settings Settings) *Tests {
 		Error: metrics.PairedT(pick(s, r.Answers, errorKm), pick(s, baseline.Answers, errorKm)),
 		Right: metrics.McNemar(pick(s, r.Answers, right), pick(s, baseline.Answers, right)),
 	}
-	if own, other := r.ndcg[len(NDCGDepths)-1], baseline.ndcg[len(NDCGDepths)-1]; own != nil && other != nil {
+	if own, other := r.ndcg[len(ndcgDepths)-1], baseline.ndcg[len(ndcgDepths)-1]; own != nil && other != nil {
 		same := func(ndcg float64) float64 { return ndcg }
 		tests.NDCG = new(metrics.PairedRandomisation(pick(s, own, same), pick(s, other, same), settings.Seed))
 	}

@@ -30,7 +30,7 @@ func (r *Result) addRankings(method locator.Method, queries []corpus.Query, trut
 		}
 		sizes[i] = len(ranking)
 	}
-	for i, depth := range NDCGDepths {
+	for i, depth := range ndcgDepths {
 		r.ndcg[i] = append(r.ndcg[i], metrics.QueryNDCG(scores, labels, sizes, depth)...)
 	}
 }

@@ -13,8 +13,8 @@ const (
 	EqualLeaves  Group = "equal_leaves" // all, weighted so that each leaf of one quadtree over them counts the same
 )
 
-// NDCGDepths are the ranks down to which rankings are judged.
-var NDCGDepths = [...]int{1, 3, 5, 10}
+// ndcgDepths are the ranks down to which rankings are judged.
+var ndcgDepths = [...]int{1, 3, 5, 10}
 
 // Results are what a study found.
 type Results struct {
@@ -47,7 +47,7 @@ type Result struct {
 	Figures       []Figures `json:"figures"` // for each group that has tweets
 
 	Answers []Answer `json:"-"` // one for each of Results.Subjects
-	ndcg    [len(NDCGDepths)][]float64
+	ndcg    [len(ndcgDepths)][]float64
 }
 
 // Answer is a method's best guess for one tweet. Both numbers are NaN where it abstained.
@@ -78,7 +78,7 @@ type Errors struct {
 
 // Ranking describes the order of the retrieved tweets, of which those in the query's cell are relevant.
 type Ranking struct {
-	NDCG     [len(NDCGDepths)]float64 `json:"ndcg_1_3_5_10"`
+	NDCG     [len(ndcgDepths)]float64 `json:"ndcg_1_3_5_10"`
 	Unjudged int                      `json:"unjudged"` // queries with no relevant tweet, which NDCG leaves out
 }
 

@@ -132,6 +132,13 @@ func TestFiguresByHand(t *testing.T) {
 	}
 }
 
+func TestNDCGOfNoQueryIsMissing(t *testing.T) {
+	unjudged := row{Figures: &Figures{Tweets: 3, Ranking: &Ranking{Unjudged: 3}}}
+	if got := ndcgAt(10)(unjudged); !math.IsNaN(got) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestSharingAndThreadsChangeNothing(t *testing.T) {
 	tweets := city()
 	for i := len(tweets) - 20; i < len(tweets); i++ {

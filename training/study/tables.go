@@ -65,7 +65,10 @@ func answered(number func(*Errors) float64) func(row) float64 {
 
 func ndcgAt(depth int) func(row) float64 {
 	return func(r row) float64 {
-		return of(r.Ranking, func(k *Ranking) float64 { return k.NDCG[slices.Index(NDCGDepths[:], depth)] })
+		if r.Ranking == nil || r.Ranking.Unjudged == r.Tweets {
+			return math.NaN()
+		}
+		return r.Ranking.NDCG[slices.Index(ndcgDepths[:], depth)]
 	}
 }
 
