@@ -90,5 +90,12 @@ func FuzzReader(f *testing.F) {
 	for _, c := range tables {
 		f.Add(c.content)
 	}
-	f.Fuzz(func(t *testing.T, content string) { _, _, _ = intaketest.Read(t, NewReader, nairobi, content, show) })
+	reader, _ := NewReader(nairobi)
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, row := range intaketest.Rows(t, reader, content) {
+			if row.ID == "" || row.LocalDate.IsZero() || !row.OccurredAt.IsZero() && row.OccurredAt.Sub(row.LocalDate).Abs().Hours() > 48 {
+				t.Errorf("unsound row %+v", row)
+			}
+		}
+	})
 }

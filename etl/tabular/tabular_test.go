@@ -82,35 +82,32 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
-// FuzzDelimited reads back, across many refills of the buffer, what encoding/csv writes.
-func FuzzDelimited(f *testing.F) {
+// FuzzScanner reads back what encoding/csv writes, wherever a read of the file happens to end.
+func FuzzScanner(f *testing.F) {
 	f.Add("a,\"b\"\n", "\"c")
 	f.Add(" x", "")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		read(t, textFile("id,text\n"+a+b))
-		if strings.ContainsAny(a+b, "\r") || len(a+b) > 1000 {
+		(&scanner{delimiter: ',', lineEnd: '\n', quoting: true, spaced: true}).firstRows(a + b)
+		if strings.Contains(a+b, "\r") || len(a+b) > 100 {
 			return
 		}
 		var text strings.Builder
+		want := [][]string{{a, b}, {b, a}}
 		w := csv.NewWriter(&text)
-		_ = w.Write([]string{"id", "text", "more"})
-		padding, rows := strings.Repeat("p", 2000), 0
-		for ; text.Len() < readBytes+10_000; rows++ {
-			_ = w.Write([]string{a, b + padding, a})
-		}
-		w.Flush()
-		for block, err := range Blocks(t.Context(), textFile(text.String()), wanted) {
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, row := range block.Rows {
-				if rows--; !slices.Equal(row.Cells, []string{a, b + padding, a}) {
-					t.Fatalf("line %d: got %.50q", row.Line, row.Cells)
+		w.UseCRLF = len(a)%2 == 0
+		_ = w.WriteAll(want)
+		for cut := range text.Len() {
+			s := scanner{delimiter: ',', lineEnd: '\n', quoting: true}
+			var got [][]string
+			for i, read := range []string{text.String()[:cut], text.String()[cut:]} {
+				s.text, s.last = s.text+read, i == 1
+				for row, ok := s.next(); ok; row, ok = s.next() {
+					got = append(got, slices.Clone(row.Cells))
 				}
 			}
-		}
-		if rows != 0 {
-			t.Errorf("%d rows are missing", rows)
+			if !slices.EqualFunc(got, want, slices.Equal) {
+				t.Fatalf("%q cut at %d: got %q", text.String(), cut, got)
+			}
 		}
 	})
 }

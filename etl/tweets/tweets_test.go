@@ -128,14 +128,12 @@ func FuzzReader(f *testing.F) {
 	for _, c := range formats {
 		f.Add(c.content)
 	}
+	reader, _ := NewReader(intake.Settings{})
 	f.Fuzz(func(t *testing.T, content string) {
-		_, _, _ = intaketest.Read(t, NewReader, intake.Settings{}, content, func(b *batch) string {
-			for _, row := range b.Rows {
-				if row.ID == "" || row.Point != (geo.Point{}) && !row.Point.Valid() || !utf8.ValidString(row.Text) {
-					t.Errorf("unsound row %+v", row)
-				}
+		for _, row := range intaketest.Rows(t, reader, content) {
+			if row.ID == "" || row.Point != (geo.Point{}) && !row.Point.Valid() || !utf8.ValidString(row.Text) {
+				t.Errorf("unsound row %+v", row)
 			}
-			return ""
-		})
+		}
 	})
 }

@@ -4,9 +4,11 @@ package intaketest
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tweetloc/tweetloc/etl/intake"
+	"github.com/tweetloc/tweetloc/etl/source"
 )
 
 // File writes content to a new file and returns its path.
@@ -36,4 +38,16 @@ func Read[T any](t testing.TB, newReader func(intake.Settings) (intake.Reader[T]
 		t.Errorf("the counts do not add up: %+v", report.Counts)
 	}
 	return shown, report, err
+}
+
+// Rows parses content in memory and on one goroutine, which suits fuzzing. It stops at an error.
+func Rows[T any](t testing.TB, reader intake.Reader[T], content string) []T {
+	var batch intake.Batch[T]
+	for piece, err := range reader.Pieces(t.Context(), &source.File{Text: strings.NewReader(content), Head: content}) {
+		if err != nil {
+			break
+		}
+		piece(&batch)
+	}
+	return batch.Rows
 }
