@@ -24,6 +24,8 @@ func show(b *batch) (text string) {
 
 var nairobi = intake.Settings{Timezone: "Africa/Nairobi"}
 
+const localMidnights = "id,date,time\n1,2024/01/01 21:00:00+00,1530\n2,2024/01/01 21:00:00+00,\n3,2024/01/02 21:00:00+00,900\n"
+
 // All of these reports are made up.
 var tables = []struct {
 	name          string
@@ -44,6 +46,12 @@ var tables = []struct {
 	{"a later row shows the order", nairobi, "id,date\n1,01/02/2024 12:00\n2,13/02/2024 12:00\n", "1 02-01 02-01T09:00Z {0 0} //table;2 02-13 02-13T09:00Z {0 0} //table;"},
 	{"midnights are dates", intake.Settings{}, "id,date\n1,2024-01-02T00:00:00Z\n2,2024-01-02T00:00:00Z\n3,2024-01-03T00:00:00Z\n",
 		"1 01-02 - {0 0} //table;2 01-02 - {0 0} //table;3 01-03 - {0 0} //table;"},
+	{"STATS19 through R", intake.Settings{}, "ï..Accident_Index,Accident Date,Time\n20A,2024-07-01T00:00:00Z,1899-12-31T15:30:00Z\n", "20A 07-01 07-01T14:30Z {0 0} //stats;"},
+	{"a spreadsheet swapped day and month", nairobi, "id,date\n1,13/03/2024\n2,45294\n3,45325\n4,45385\n",
+		"1 03-13 - {0 0} //table;2 03-01 - {0 0} //table;3 03-02 - {0 0} //table;4 03-04 - {0 0} //table;"},
+	{"serial numbers that merely come early in the month", nairobi, "id,date\n1,13/03/2024\n2,45352\n3,45353\n4,45355\n",
+		"1 03-13 - {0 0} //table;2 03-01 - {0 0} //table;3 03-02 - {0 0} //table;4 03-04 - {0 0} //table;"},
+	{"local midnights in UTC", nairobi, localMidnights, "1 01-02 01-02T12:30Z {0 0} //table;2 01-02 - {0 0} //table;3 01-03 01-03T06:00Z {0 0} //table;"},
 	{"a bare date", intake.Settings{}, "id,date\n1,2024-01-02\n", "1 01-02 - {0 0} //table;"},
 	{"a zone in the value", nairobi, `{"features":[{"attributes":{"id":1,"date":1704234600000},"geometry":{"x":36.5,"y":-1.5}}]}`, "1 01-03 01-02T22:30Z {-1.5 36.5} //table;"},
 	{"an unknown time of day", nairobi, "id,date,time\n1,2024-01-02,9999\n", "1 01-02 - {0 0} //table;"},
@@ -78,7 +86,8 @@ func TestNothingIsGuessed(t *testing.T) {
 	for content, want := range map[string]string{
 		"id,date\n1,2024-01-02 12:00\n":                       "line 2: the time \"2024-01-02 12:00\" has no time zone: give --timezone",
 		"id,date\n1,01/01/2024 12:00Z\n2,01/02/2024 12:00Z\n": "--date-order",
-		"id,when\n1,2024-01-02\n":                             "--column time=NAME",
+		localMidnights:            "seems to be a local midnight: give --timezone",
+		"id,when\n1,2024-01-02\n": "--column time=NAME",
 	} {
 		if _, _, err := intaketest.Read(t, NewReader, intake.Settings{}, content, show); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)

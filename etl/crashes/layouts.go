@@ -78,7 +78,8 @@ var layouts = []layout{
 	},
 	{
 		source: "stats19", zone: "Europe/London", order: dates.DayFirst,
-		signs: []string{"accidentindex date", "collisionindex date", "policeforce date locationeastingosgr"},
+		signs: []string{"accidentindex date", "accidentindex accidentdate", "accidentindex datetime", "collisionindex date", "collisionindex datetime",
+			"policeforce date locationeastingosgr"},
 		refine: func(_, severity *string, _ func(...string) string) {
 			if at := slices.Index([]string{"1", "2", "3"}, *severity); at >= 0 {
 				*severity = []string{"fatal", "serious", "slight"}[at]

@@ -123,6 +123,10 @@ func (f *fields) scanOffset(text string) (rest string, ok bool) {
 }
 
 func (f *fields) scanWord(text string) (rest string, ok bool) {
+	if f.hasClock && f.count == 3 && strings.HasSuffix(text, " Time") && !strings.HasPrefix(text[1:], "M ") { // Windows names zones in full
+		f.abbreviation = text
+		return "", true
+	}
 	end := 1
 	for end < len(text) && isLetter(text[end]) {
 		end++

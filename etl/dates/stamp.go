@@ -83,5 +83,8 @@ func (s Stamp) WithClock(text string) (Stamp, error) {
 	if err != nil {
 		return s, err
 	}
+	if dummy := f.numbers[0]; dummy.digits == 4 && dummy.value <= 1970 { // R marks a spreadsheet's bare time with a Z
+		f.zoned, f.offset = false, 0
+	}
 	return f.stamp(s.Date()), nil
 }

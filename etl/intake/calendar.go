@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -14,46 +13,15 @@ import (
 // Calendar says how to read a file's dates.
 type Calendar struct {
 	Order     dates.Order
-	DatesOnly bool // every time is midnight, so none is a time of day
-	Days1904  bool
-}
-
-// survey learns from a column's dates how to read them.
-type survey struct {
-	order     dates.Order
 	zone      *time.Location
-	open      bool // some date is written with the day or the month first
-	midnights int
-	serial    bool
-	timed     bool // some date is not written with a midnight
-	done      bool
-}
-
-func (s *survey) add(text string) {
-	order, needed := dates.Evidence(text)
-	s.order, s.open = cmp.Or(s.order, order), s.open || needed
-	stamp, err := dates.Parse(text, cmp.Or(s.order, dates.DayFirst))
-	if err != nil {
-		return
-	}
-	if stamp.HasClock && (stamp.Midnight() || stamp.Local(s.zone).Midnight()) {
-		s.midnights++
-	} else {
-		s.timed = true
-	}
-	s.serial = s.serial || stamp.Serial
-	// A spreadsheet turns only the dates that it can read into serial numbers, so those tell nothing of the rest.
-	s.done = s.timed && (s.order != dates.Unknown || !s.open && !s.serial)
-}
-
-func (s *survey) calendar(days1904 bool) Calendar {
-	const tooManyForChance = 3
-	return Calendar{Order: s.order, DatesOnly: !s.timed && (s.serial || s.midnights >= tooManyForChance), Days1904: days1904}
+	datesOnly bool // the times seen are all midnight, which is then no time of day
+	oneHour   bool // every time is about the same whole hour with a zone, as is midnight somewhere else
+	days1904  bool
+	swapped   bool // a spreadsheet has taken the day for the month wherever it could
 }
 
 // Stamp reads a date, and the time of day from a column of its own if there is one. An ambiguous date is Fatal.
 func (c Calendar) Stamp(date, clock string, clockColumn bool) (dates.Stamp, error) {
-	const daysTo1904 = 1462
 	stamp, err := dates.Parse(date, c.Order)
 	if err != nil {
 		if err = fmt.Errorf("%s %w", quote("the date", date), err); errors.Is(err, dates.ErrAmbiguous) {
@@ -61,18 +29,35 @@ func (c Calendar) Stamp(date, clock string, clockColumn bool) (dates.Stamp, erro
 		}
 		return stamp, err
 	}
-	if stamp.Serial && c.Days1904 {
-		stamp.Wall = stamp.Wall.AddDate(0, 0, daysTo1904)
+	stamp = c.fromSerial(stamp)
+	if local := stamp.Local(c.zone); c.datesOnly && local.Midnight() {
+		stamp = local
 	}
 	switch {
-	case clockColumn && (stamp.Midnight() || c.DatesOnly):
+	case clockColumn && stamp.Midnight():
 		if stamp, err = stamp.WithClock(clock); err != nil {
 			return stamp, fmt.Errorf("%s %w", quote("the time", clock), err)
 		}
-	case c.DatesOnly:
+	case c.datesOnly && stamp.Midnight():
 		stamp.HasClock = false
+	case clockColumn && c.oneHour:
+		return stamp, Fatal{fmt.Errorf("%s seems to be a local midnight: give --timezone, or --column clock= if it is the time itself", quote("the date", date))}
 	}
 	return stamp, nil
+}
+
+// fromSerial mends the date of a spreadsheet's serial number.
+func (c Calendar) fromSerial(stamp dates.Stamp) dates.Stamp {
+	const daysTo1904 = 1462
+	if stamp.Serial && c.days1904 {
+		stamp.Wall = stamp.Wall.AddDate(0, 0, daysTo1904)
+	}
+	if stamp.Serial && c.swapped {
+		if _, month, day := stamp.Wall.Date(); day <= 12 {
+			stamp.Wall = stamp.Wall.AddDate(0, day-int(month), int(month)-day)
+		}
+	}
+	return stamp
 }
 
 // NeedZone is the Fatal error for a time that has no zone.

@@ -90,6 +90,7 @@ func (c *Counts) Pair(text string, axes Axes) geo.Point {
 			return c.check(geo.Point{Lat: numbers[1], Lon: numbers[0]})
 		}
 	}
+	text = strings.TrimPrefix(text, "loc:") // as TAGS writes it
 	lower := strings.ToLower(text)
 	if lat, lon := numberAfter(lower, "lat"), numberAfter(lower, "lon", "lng"); lat != "" && lon != "" {
 		return c.Point(lat, lon)
@@ -106,7 +107,7 @@ func (c *Counts) Pair(text string, axes Axes) geo.Point {
 	}
 	var room [4]float64
 	numbers := Numbers(room[:0], text)
-	if len(numbers) < 2 || len(numbers) > 2 && !typed || strings.Trim(text, "0123456789+-.,;eE()[]\"' \t\r\n") != "" || strings.Count(text, "[") > 1 {
+	if len(numbers) < 2 || len(numbers) > 2 && !typed || strings.Trim(text, "0123456789+-.,;|eE()[]\"' \t\r\n") != "" || strings.Count(text, "[") > 1 {
 		return geo.Point{}
 	}
 	if axes == LatLon || axes == ByForm && !typed && text[0] != '[' && strings.ContainsAny(text, ",;") {

@@ -31,10 +31,10 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 		var table Table
 		var header []string
 		var heldCells int
-		survey := survey{order: o.Order, zone: o.Zone, done: timeRole < 0}
+		survey := survey{Calendar: Calendar{Order: o.Order, zone: o.Zone}, done: timeRole < 0}
 		release := func() bool {
 			for _, table := range held {
-				table.Calendar = survey.calendar(table.Block.Days1904)
+				table.Calendar = survey.calendar()
 				if !yield(func(batch *Batch[T]) { takeRows(table, start(table), batch) }, nil) {
 					return false
 				}
@@ -54,7 +54,7 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 				yield(nil, err)
 				return
 			}
-			table.Block = block
+			table.Block, survey.days1904 = block, block.Days1904
 			held, heldCells = append(held, table), heldCells+len(block.Rows)*len(block.Header)
 			for i := 0; i < len(block.Rows) && !survey.done; i++ {
 				if row := block.Rows[i]; row.Fault == nil {

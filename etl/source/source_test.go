@@ -17,7 +17,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// bzipped is "ab\n" 100,000 times, in the four blocks that bzip2 -1 makes of it.
+// bzipped is "ab\n" 100,000 times.
 var bzipped, _ = base64.StdEncoding.DecodeString("QlpoMTFBWSZTWZM6TvoAgi7BAAAQMAAgADDMBSmmqkIHVSEDVSEDzFBWSZTWZM6TvoAgi7BAAAQMAAgADDMBSmmqkIHVSEDVSEDzFBWSZTWZM6TvoAgi7BAAAQMAAgADDMBSmmqkIHVSEDVSEDzFBWSZTWUlGHIsAABLBAAAQMAAgADDMCappiuKxXi7kinChIXQTmoA")
 
 func gzipped(data []byte) []byte {

@@ -5,6 +5,7 @@ package source
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"context"
 	"errors"
 	"fmt"
@@ -125,12 +126,7 @@ func (w Walker) unpack(ctx context.Context, l layer) error {
 		defer decoder.Close()
 		return w.open(ctx, l.unpacked(decoder))
 	case starts("BZh") && len(head) > 10 && (head[4:10] == "1AY&SY" || head[4:10] == "\x17rE8P\x90"):
-		content := unbzip2(ctx, buffered)
-		defer content.Close()
-		if err = w.open(ctx, l.unpacked(content)); err == nil {
-			_, err = io.Copy(io.Discard, content) // or it would go on reading an archive that has moved on
-		}
-		return err
+		return w.open(ctx, l.unpacked(bzip2.NewReader(buffered)))
 	case starts("PK\x03\x04"), starts("PK\x05\x06"):
 		return l.withData(func(data *io.SectionReader) error { return w.zip(ctx, l, data) })
 	case starts("PAR1\x15"):
@@ -143,6 +139,8 @@ func (w Walker) unpack(ctx context.Context, l layer) error {
 		return w.tar(ctx, l)
 	case starts("\xfd7zXZ\x00"), starts("7z\xbc\xaf"), starts("Rar!\x1a"), starts("\x04\x22\x4d\x18"):
 		return errors.New("xz, 7z, RAR and LZ4 are not read: unpack the file, or pipe it to the input -")
+	case w.Encoding == nil && !l.member && (starts("{\x00") || starts("[\x00")):
+		return errors.New("the text is UTF-16 with no byte order mark: give --encoding utf-16le")
 	case starts("\xd0\xcf\x11\xe0") && !l.member:
 		return errors.New("an .xls or encrypted workbook is not read: save it as .xlsx or CSV")
 	}

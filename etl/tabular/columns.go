@@ -31,6 +31,9 @@ type Columns struct {
 // Key returns a column's name without what differs between tools: letter case, spaces and punctuation.
 // A leading underscore stays, since a database's own _id is not the record's id.
 func Key(name string) string {
+	for _, mark := range [...]string{"ï»¿", "ï..", "X.U.FEFF."} { // a byte order mark that pandas or R has misread
+		name = strings.TrimPrefix(name, mark)
+	}
 	key := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)

@@ -36,7 +36,10 @@ func (s *scanner) next() (row Row, ok bool) {
 		}
 		cell, after := "", -1
 		if s.quoting && at < len(text) && text[at] == '"' {
-			if cell, after = s.quoted(text, at); after == len(text) && !s.last {
+			if cell, after = s.quoted(text, at); after < 0 {
+				cell, after = s.backslashed(text, at)
+			}
+			if after == len(text) && !s.last {
 				return row, false
 			} else if after > len(text) {
 				if !s.last {
@@ -111,6 +114,27 @@ func (s *scanner) quoted(text string, at int) (cell string, after int) {
 		return cell, after
 	}
 }
+
+// backslashed is quoted for a field within one line whose quotes are written \", as Spark and MySQL have them.
+func (s *scanner) backslashed(text string, at int) (cell string, after int) {
+	line := strings.TrimRight(text[:indexFrom(text, at, s.lineEnd)], "\r")
+	for i := at + 1; i < len(line); i++ {
+		switch {
+		case line[i] == '\\':
+			i++
+		case line[i] != '"':
+		case i+1 == len(line):
+			return unbackslash.Replace(text[at+1 : i]), indexFrom(text, i, s.lineEnd)
+		case line[i+1] == s.delimiter:
+			return unbackslash.Replace(text[at+1 : i]), i + 1
+		default:
+			return "", -1
+		}
+	}
+	return "", -1
+}
+
+var unbackslash = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 
 // indexFrom returns the offset of the first c at or after from, or the text's length.
 func indexFrom(text string, from int, c byte) int {

@@ -61,9 +61,13 @@ func (d *decoder) chunk(chunk *jsonscan.Chunk, b *batch) {
 
 func (d *decoder) each(list jsonscan.Value, included *includes, depth int) {
 	for value := range list.Items() {
-		if err := d.value(value, included, depth); err != nil {
-			d.batch.SetAside(d.line, err, false)
-		}
+		d.take(value, included, depth)
+	}
+}
+
+func (d *decoder) take(v jsonscan.Value, included *includes, depth int) {
+	if err := d.value(v, included, depth); err != nil {
+		d.batch.SetAside(d.line, err, false)
 	}
 }
 
@@ -109,12 +113,14 @@ func (d *decoder) object(v jsonscan.Value, included *includes, depth int) error 
 	case f[followers].Exists() || v.Get("username").Exists() && v.Get("name").Exists():
 		return errUser
 	}
-	for member := range v.Items() { // a wrapper with a name of its own
+	var err error = errNoTweet
+	for member := range v.Items() { // a wrapper with a name of its own, or tweets under their ids
 		if isWhole(member) && member.Get("user").Exists() {
-			return d.value(member, included, depth+1)
+			d.take(member, included, depth+1)
+			err = nil
 		}
 	}
-	return errNoTweet
+	return err
 }
 
 // isWhole reports whether v is a tweet as the v1.1 API gave it.

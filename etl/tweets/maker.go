@@ -78,7 +78,7 @@ func (m *maker) add(d *draft, b *batch) error {
 // entities returns the hashtags or mentions that the dump lists, or else those in the text.
 func (m *maker) entities(d *draft, b *batch, listed []string, role int, sign byte, text string) []string {
 	if column := d.values[role]; !d.listed {
-		if column == "" || strings.Contains(column, "{") {
+		if column == "" || strings.ContainsAny(column, `{\`) {
 			m.found = appendTagged(m.found[:0], text, sign)
 		} else {
 			m.found = appendWords(m.found[:0], column)
@@ -102,16 +102,13 @@ func exactID(id string) string {
 	return intake.ExactID(id)
 }
 
-// isRetweet reads a flag, a kind of tweet or the original's id.
+// isRetweet reads a flag, also in a spreadsheet's own language, a kind of tweet, or the original's id or link.
 func isRetweet(value string) bool {
-	if value == "" {
-		return false
-	}
 	switch strings.ToLower(value) {
-	case "false", "f", "no", "n", "0", "0.0", "original", "tweet", "reply", "quote", "replied_to", "quoted":
-		return false
+	case "true", "t", "yes", "y", "rt", "retweet", "retweeted", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":
+		return true
 	}
-	return true
+	return strings.ContainsAny(value, "123456789") && value[0] != '-'
 }
 
 func (d *draft) point(counts *intake.Counts) geo.Point {
@@ -168,7 +165,7 @@ func (m *maker) time(date, clock, id string, counts *intake.Counts) (time.Time, 
 		return time.Time{}, err
 	}
 	if !stamp.Zoned || !stamp.HasClock {
-		if instant, agrees := timeFromID(id, stamp); agrees && (m.zone == nil || !stamp.HasClock) {
+		if instant, agrees := timeFromID(id, stamp); agrees {
 			return instant, nil
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 	"sync"
 
@@ -32,7 +31,7 @@ func NewReader(settings intake.Settings) (intake.Reader[table.Tweet], error) {
 			return jsonPieces(file, variable, decoders)
 		}
 		return intake.Tables(ctx, file, options, columns, created, func(t intake.Table) func([]string, *batch) error {
-			return rowTaker(t, options)
+			return newRowReader(t, options).take
 		})
 	}}, errors.Join(err, columns.Check())
 }
@@ -54,41 +53,4 @@ func jsonPieces(file *source.File, variable string, decoders *sync.Pool) pieces 
 			}
 		}
 	}
-}
-
-// rowTaker returns the function that makes tweets of a table's rows.
-func rowTaker(t intake.Table, options intake.Options) func([]string, *batch) error {
-	has := func(name string) bool { return slices.Contains(t.Header, name) }
-	maker := maker{
-		zone: options.Zone, calendar: t.Calendar, clockColumn: t.Binding[clock] >= 0,
-		utcColumn: t.Binding[created] >= 0 && isUTCName(t.Header[t.Binding[created]]),
-		unescaped: has("place_west") && has("app"), // one of our own tables
-	}
-	twarc := has("__twarc.version") || has("__twarc.retrieved_at")
-	snscrape := has("renderedContent") || has("rawContent") || has("sourceLabel")
-	// rtweet's lat_lng() fills lat and lng with the middle of the place's box.
-	rtweet := has("coords_coords") && has("bbox_coords") && options.Columns["lat"] == ""
-	var roles []int
-	for role, column := range t.Binding {
-		if column >= 0 && (!rtweet || role != lat && role != lon) {
-			roles = append(roles, role)
-		}
-	}
-	return func(cells []string, b *batch) error {
-		d := draft{untrusted: snscrape, boxByAxis: rtweet}
-		for _, role := range roles {
-			d.values[role] = tabular.Value(cells[t.Binding[role]])
-		}
-		if d.values[text] = t.Cell(cells, text); twarc {
-			d.values[text] = strings.ReplaceAll(d.values[text], `\n`, "\n")
-		}
-		d.values[app] = appName(d.values[app])
-		return maker.add(&d, b)
-	}
-}
-
-// isUTCName reports whether a column has the name of Twitter's own field, which is in UTC, or says that it is.
-func isUTCName(name string) bool {
-	key := tabular.Key(name)
-	return strings.HasSuffix(key, "createdat") || strings.HasSuffix(key, "utc")
 }

@@ -31,7 +31,7 @@ func (in *includes) find(list, id string) jsonscan.Value {
 	return in.byID[[2]string{list, id}]
 }
 
-// tweet flattens the nested parts of a record, and makes a tweet of it.
+// tweet makes a tweet of a record.
 func (d *decoder) tweet(f *fields, included *includes) error {
 	d.draft = draft{hashtags: d.draft.hashtags[:0], mentions: d.draft.mentions[:0]}
 	v := &d.draft.values
@@ -46,29 +46,34 @@ func (d *decoder) tweet(f *fields, included *includes) error {
 	}
 	d.clockColumn = f[clock].Exists() && f[clock] != f[created]
 	d.utcColumn = v[created] != "" && (f[created].RawKey() == "created_at" || isUTCName(f[created].RawKey()))
+	if v[text] = f[text].Text(); d.chosen[text] != nil {
+		f[extended] = jsonscan.Value{}
+	}
+	d.draft.flatten(f, included)
+	return d.add(&d.draft, d.batch)
+}
+
+// flatten takes what the nested parts of a record say.
+func (d *draft) flatten(f *fields, included *includes) {
+	v, lists := &d.values, f[entityLists]
 	if f[user].Kind() == jsonscan.Object && !intake.IsDigits(v[user]) {
 		v[user] = f[user].First("id_str", "id", "screen_name", "username").Text()
 	}
-
-	lists := f[entityLists]
-	if whole := ownText(f[extended]); whole != "" && d.chosen[text] == nil {
+	if whole := ownText(f[extended]); whole != "" {
 		v[text], lists = whole, f[extended].First("entities", "twitter_entities")
-	} else {
-		v[text] = f[text].Text()
 	}
-	if d.draft.listed = lists.Kind() == jsonscan.Object; d.draft.listed {
+	if d.listed = lists.Kind() == jsonscan.Object; d.listed {
 		for tag := range lists.Get("hashtags").Items() {
-			d.draft.hashtags = append(d.draft.hashtags, tag.First("text", "tag").Text())
+			d.hashtags = append(d.hashtags, tag.First("text", "tag").Text())
 		}
 		for mention := range lists.First("user_mentions", "mentions").Items() {
-			d.draft.mentions = append(d.draft.mentions, mention.First("screen_name", "username").Text())
+			d.mentions = append(d.mentions, mention.First("screen_name", "username").Text())
 		}
 	}
 	if nested := originalOf(f, included); nested.Kind() == jsonscan.Object {
 		v[retweet], v[original] = "true", cmp.Or(ownText(nested.First("extended_tweet", "long_object", "note_tweet")), ownText(nested))
 	}
-	d.draft.locate(f, included)
-	return d.add(&d.draft, d.batch)
+	d.locate(f, included)
 }
 
 // appName remembers what it has decoded, since a few apps post nearly all tweets and their links are full of escapes.
@@ -130,8 +135,10 @@ func (d *draft) locate(f *fields, included *includes) {
 		return
 	}
 	// Only snscrape and its heirs write a place in camel case.
-	d.untrusted = where.Get("fullName").Exists() || strings.Contains(where.Get("_type").Text(), "snscrape")
+	d.untrusted = d.untrusted || where.Get("fullName").Exists() || strings.Contains(where.Get("_type").Text(), "snscrape")
 	v[place] = where.First("full_name", "fullName", "displayName", "name").Text()
-	v[placeType] = where.First("place_type", "twitter_place_type", "type").Text()
+	if v[placeType] = where.First("place_type", "twitter_place_type", "type").Text(); v[placeType] == "Point" { // twint's place is a geometry
+		v[placeType] = ""
+	}
 	v[placeBox] = where.First("bounding_box", "geo").First("coordinates", "bbox").Text()
 }

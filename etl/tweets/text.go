@@ -39,7 +39,7 @@ var fullName = regexp.MustCompile(`full_?[nN]ame["']?\s*[:=]\s*u?(?:"([^"]*)"|'(
 
 // placeName takes the name out of a whole place that Python has printed into a cell.
 func placeName(cell string) string {
-	if !strings.HasPrefix(cell, "{") && !strings.HasPrefix(cell, "Place(") {
+	if !strings.HasPrefix(cell, "Place(") {
 		return cell
 	}
 	if match := fullName.FindStringSubmatch(cell); match != nil {

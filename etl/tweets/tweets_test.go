@@ -76,6 +76,20 @@ var formats = []struct{ name, content, want string }{
 	{"rtweet", "status_id,text,is_retweet,hashtags,coords_coords,bbox_coords,lat,lng\nx12345,a,TRUE,b c,NA NA,-88 -87 -87 -88 41 41 42 42,41.5,-87.5\nx12346,NA,FALSE,NA,-87 41,NA,41,-87\n",
 		"12345|a|{  {-88 41 -87 42}}|[b c]|true\n12346|NA|{41 -87}"},
 	{"twarc-csv", "id,text,geo.coordinates.coordinates,referenced_tweets.retweeted.id,__twarc.version\n1,a\\nb,\"[-87, 41]\",9,2\n", "1|a\nb|{41 -87}|true"},
+	{"Hydrator", "coordinates,id,reweet_id,retweet_screen_name,text,tweet_url\n\"-87,41\",1,9,n,a,u\n", "1|a|{41 -87}|true"},
+	{"CrowdFlower", "tweet_id,text,tweet_coord\n1,a,\"[41, -87]\"\n", "1|a|{41 -87}"},
+	{"TAGS", "id_str,text,geo_coordinates\n1,a,\"loc: 41,-87\"\n", "1|a|{41 -87}"},
+	{"rtweet through fwrite", "status_id,text,coords_coords\n1,a,-87|41\n2,b,|\n", "1|a|{41 -87}\n2|b"},
+	{"twint", "id,created_at,tweet,place,retweet\n" + snowflake + ",2016-07-25 05:00:07 Pacific Daylight Time,a,\"{'type': 'Point', 'coordinates': [41, -87]}\",False\n",
+		snowflake + "|2016-07-25 12:00:07|a"},
+	{"v1.1 through pandas", `id,text,user,place,extended_tweet,retweeted_status
+1,cu…,"{u'id': 7L, 'name': ""O'Day"", 'since': datetime(2020, 1, 2), 'url': None}","{'full_name': 'Town', 'place_type': 'city'}","{'full_text': 'it\'s\xa0cut'}",
+2,RT @a: cu…,"{""id"": 8}",,,"{'text': 'cu…', 'quoted_status': {'full_text': 'no'}, 'extended_tweet': {'full_text': 'cut'}}"
+`, "1|7|it's\u00a0cut|{Town city {0 0 0 0}}\n2|8|RT @a: cut|[a]|true"},
+	{"v2 through pandas", "id,text,geo,referenced_tweets\n1,a,\"{'coordinates': {'type': 'Point', 'coordinates': [-87, 41]}}\",\"[{'type': 'retweeted', 'id': '9'}]\"\n", "1|a|{41 -87}|true"},
+	{"tweets under their ids", `{"a":` + v1 + `,"b":` + v1 + "}", v1Shown + "\n" + v1Shown},
+	{"flags in a spreadsheet's language", "id;text;is_retweet\n1;a;FALSCH\n2;b;WAHR\n3;c;-1\n", "1|a\n2|b|true\n3|c"},
+	{"escapes in a list of tags", `{"id":1,"content":"#café","hashtags":["caf\u00e9"]}`, "1|#café|[café]"},
 	{"an inferred point is not the tweet's own", "tweet_id,text,lat,lon,location_source\n1,a,41,-87,inferred\n", "1|a"},
 	{"the id gives the zone", "id,date,time,text\n" + snowflake + ",2016-07-25,07:00:07,a\n" + snowflake + ",7/25/2016,17:30,a\n",
 		snowflake + "|2016-07-25 12:00:07|a\n" + snowflake + "|2016-07-25 12:00:07|a"},
@@ -100,15 +114,24 @@ func TestChosenColumns(t *testing.T) {
 	}
 }
 
+func TestTheIDOutranksTheGivenZone(t *testing.T) {
+	got, _, err := intaketest.Read(t, NewReader, intake.Settings{Timezone: "America/Chicago"}, "id,created_at,text\n"+snowflake+",2016-07-25 12:00:07,a\n", show)
+	if err != nil || got != snowflake+"|2016-07-25 12:00:07|a\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestBadFiles(t *testing.T) {
 	good := strings.Repeat(v1+"\n", 10)
 	for content, want := range map[string]string{
-		good + `{"text":"secret`:            "",
-		good + "secret\n" + good + `{"a":`:  "",
-		good + "secret\nsecret\n":           "2 of 12 records are bad",
-		"":                                  "the file is empty",
-		"id,text\n":                         "holds no tweets",
-		`{"errors":[{"message":"secret"}]}`: "holds no tweets",
+		good + `{"text":"secret`:               "",
+		good + "secret\n" + good + `{"a":`:     "",
+		good + "secret\nsecret\n":              "2 of 12 records are bad",
+		"":                                     "the file is empty",
+		"{\x00}\x00":                           "--encoding utf-16le",
+		"id,text,user\n1,a,{'name': 'secret\n": "cut short",
+		"id,text\n":                            "holds no tweets",
+		`{"errors":[{"message":"secret"}]}`:    "holds no tweets",
 		`{"data":[{"id":"1","name":"secret","username":"n"}],"includes":{"tweets":[` + v1 + `]}}`: "holds no tweets: line 1: the record is a user",
 		"window.YTD.like.part0 = [{\"like\":{\"fullText\":\"secret\"}}]":                          "not tweets",
 		"id,text\n1,secret caf\xe9\n":                  "--encoding",
