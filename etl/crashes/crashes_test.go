@@ -40,7 +40,7 @@ var tables = []struct {
 		"7 01-02 01-02T05:00Z {40.5 -73.5} /fatal/new-y;8 01-02 - {0 0} //new-y;"},
 	{"New York's API", intake.Settings{}, `[{"crash_date":"2024-01-02T00:00:00.000","crash_time":"9:35","collision_id":"7"},{"crash_date":"2024-01-02T00:00:00.000","crash_time":"9:35","collision_id":"8","latitude":"40.5","longitude":"-73.5"}]`,
 		"7 01-02 01-02T14:35Z {0 0} //new-y;8 01-02 01-02T14:35Z {40.5 -73.5} //new-y;"},
-	{"STATS19", intake.Settings{}, "accident_index,accident_severity,date,time\n20A,2,01/07/2024,15:30\n", "20A 07-01 07-01T14:30Z {0 0} /serious/stats;"},
+	{"STATS19", intake.Settings{}, "accident_index,accident_severity,date,time\n20A,2.0,01/07/2024,15:30\n", "20A 07-01 07-01T14:30Z {0 0} /serious/stats;"},
 	{"US-Accidents", intake.Settings{}, "ID,Start_Time,Start_Lat,Start_Lng,Timezone\nA-1,2024-01-02 12:00:00,34,-118,US/Pacific\nA-2,2024-01-02 12:00:00,34,-118,\n",
 		"A-1 01-02 01-02T20:00Z {34 -118} //us-ac;A-2 01-02 - {34 -118} //us-ac;"},
 	{"a later row shows the order", nairobi, "id,date\n1,01/02/2024 12:00\n2,13/02/2024 12:00\n", "1 02-01 02-01T09:00Z {0 0} //table;2 02-13 02-13T09:00Z {0 0} //table;"},

@@ -25,7 +25,7 @@ const (
 var roles = []tabular.Role{
 	id: tabular.NewRole("id", `crashrecordid crashid collisionid uniquekey collisionindex accidentindex rdno accidentid crashnumber accidentno accidentnumber
 		incidentid reportid reportnumber reportno caseid casenumber crimeid id`),
-	occurred: tabular.NewRole("time", `occurredat crashdatetime collisiondatetime accidentdatetime incidentdatetime datetime crashtimestamp starttime crashdate collisiondate
+	occurred: tabular.NewRole("time", `occurredat crashdatetime crashdatecrashtime collisiondatetime accidentdatetime incidentdatetime datetime crashtimestamp starttime crashdate collisiondate
 		accidentdate incidentdate occurrencedate occdate dateofcrash dateofaccident fromdate date timestamp localdate reportdate crashtime time`),
 	clock:    tabular.NewRole("clock", "crashtime collisiontime accidenttime incidenttime occurrencetime timeofcrash timeofaccident time timeofday"),
 	zone:     tabular.NewRole("timezone", "timezone tz"),
@@ -33,7 +33,7 @@ var roles = []tabular.Role{
 	lon:      tabular.NewRole("lon", "lon lng long longitude startlng startlon crashlongitude declong longwgs84 pointx x"),
 	point:    tabular.NewRole("point", "geometry thegeom geom point wkt coordinates location geolocation geopoint latlon latlng"),
 	street:   tabular.NewRole("street", "street streetname onstreetname onstreet roadname road primaryroad crashlocation address"),
-	severity: tabular.NewRole("severity", "severity crashseverity collisionseverity accidentseverity mostsevereinjury injuryseverity"),
+	severity: tabular.NewRole("severity", "severity crashseverity collisionseverity legacycollisionseverity accidentseverity mostsevereinjury injuryseverity"),
 	issuer:   tabular.NewRole("source", ""),
 }
 
@@ -59,7 +59,7 @@ var layouts = []layout{
 	{
 		source: "new-york", zone: "America/New_York", order: dates.MonthFirst,
 		signs: []string{"crashdate crashtime collisionid", "accidentdate accidenttime collisionid borough", "date time uniquekey",
-			"date time collisionid borough", "crashdate crashtime borough onstreetname"},
+			"date time collisionid borough", "crashdatecrashtime borough", "crashdate crashtime borough onstreetname"},
 		refine: func(street, severity *string, cell func(...string) string) {
 			if *street == "" {
 				*street = cell("offstreetname", "crossstreetname")
@@ -81,7 +81,7 @@ var layouts = []layout{
 		signs: []string{"accidentindex date", "accidentindex accidentdate", "accidentindex datetime", "collisionindex date", "collisionindex datetime",
 			"policeforce date locationeastingosgr"},
 		refine: func(_, severity *string, _ func(...string) string) {
-			if at := slices.Index([]string{"1", "2", "3"}, *severity); at >= 0 {
+			if at := slices.Index([]string{"1", "2", "3"}, strings.TrimSuffix(*severity, ".0")); at >= 0 {
 				*severity = []string{"fatal", "serious", "slight"}[at]
 			}
 		},

@@ -8,8 +8,12 @@ import (
 	"github.com/tweetloc/tweetloc/etl/dates"
 )
 
-// tooManyForChance is how many dates must agree to show a habit of their file.
-const tooManyForChance = 3
+const (
+	// tooManyForChance is how many dates must agree to show a habit of their file.
+	tooManyForChance = 3
+	// allText is how many dates, with no serial number among them, show that a file has none.
+	allText = 10_000
+)
 
 // survey learns from a column's dates how to read them.
 type survey struct {
@@ -54,6 +58,7 @@ func (s *survey) add(text string) {
 	if stamp.Serial {
 		s.serials++
 	}
+	s.sound = s.sound || s.serials == 0 && s.count == allText
 	// Serial numbers tell nothing of the order of any dates that are text.
 	s.done = (s.timed || s.bare) && s.varied && s.sound && (s.Order != dates.Unknown || !s.open && s.serials == 0)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/tweetloc/tweetloc/etl/tabular"
 )
 
-// surveyCells bounds how much of a table is held back while its dates have not shown how to read them.
-const surveyCells = 2 << 20
+// surveyBytes bounds how much of a table is held back while its dates have not shown how to read them.
+const surveyBytes = 48 << 20
 
 // Table is a block of rows with what is known of its columns.
 type Table struct {
@@ -30,7 +30,7 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 		var held []Table
 		var table Table
 		var header []string
-		var heldCells int
+		var heldBytes int
 		survey := survey{Calendar: Calendar{Order: o.Order, zone: o.Zone}, done: timeRole < 0}
 		release := func() bool {
 			for _, table := range held {
@@ -55,13 +55,14 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 				return
 			}
 			table.Block, survey.days1904 = block, block.Days1904
-			held, heldCells = append(held, table), heldCells+len(block.Rows)*len(block.Header)
+			held, survey.done = append(held, table), survey.done || table.Binding[timeRole] < 0
 			for i := 0; i < len(block.Rows) && !survey.done; i++ {
-				if row := block.Rows[i]; row.Fault == nil {
+				row := block.Rows[i]
+				if heldBytes += row.Size(); row.Fault == nil {
 					survey.add(tabular.Value(table.Cell(row.Cells, timeRole)))
 				}
 			}
-			if (survey.done || heldCells > surveyCells) && !release() {
+			if (survey.done || heldBytes > surveyBytes) && !release() {
 				return
 			}
 		}

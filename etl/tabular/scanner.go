@@ -37,7 +37,7 @@ func (s *scanner) next() (row Row, ok bool) {
 		cell, after := "", -1
 		if s.quoting && at < len(text) && text[at] == '"' {
 			if cell, after = s.quoted(text, at); after < 0 {
-				cell, after = s.backslashed(text, at)
+				cell, after = s.backslashed(text[:end], at)
 			}
 			if after == len(text) && !s.last {
 				return row, false
@@ -115,16 +115,16 @@ func (s *scanner) quoted(text string, at int) (cell string, after int) {
 	}
 }
 
-// backslashed is quoted for a field within one line whose quotes are written \", as Spark and MySQL have them.
+// backslashed is quoted for a field in the last line of text whose quotes are written \", as Spark and MySQL have them.
 func (s *scanner) backslashed(text string, at int) (cell string, after int) {
-	line := strings.TrimRight(text[:indexFrom(text, at, s.lineEnd)], "\r")
+	line := strings.TrimSuffix(text, "\r")
 	for i := at + 1; i < len(line); i++ {
 		switch {
 		case line[i] == '\\':
 			i++
 		case line[i] != '"':
 		case i+1 == len(line):
-			return unbackslash.Replace(text[at+1 : i]), indexFrom(text, i, s.lineEnd)
+			return unbackslash.Replace(text[at+1 : i]), len(text)
 		case line[i+1] == s.delimiter:
 			return unbackslash.Replace(text[at+1 : i]), i + 1
 		default:

@@ -46,6 +46,16 @@ type Row struct {
 	Torn  bool     // the file ends within or right after it, with no line end
 }
 
+// Size is about how many bytes of memory the row takes.
+func (r Row) Size() int {
+	const perRow, perCell = 64, 16
+	size := perRow
+	for _, cell := range r.Cells {
+		size += perCell + len(cell)
+	}
+	return size
+}
+
 // Blocks yields the rows of a file's table. Titles above the header, empty rows and repeats of the header are left out.
 func Blocks(ctx context.Context, file *source.File, columns Columns) iter.Seq2[*Block, error] {
 	return func(yield func(*Block, error) bool) {
