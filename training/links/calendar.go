@@ -29,6 +29,12 @@ type calendar struct {
 
 func newCalendar(tweets link.Period, feed link.Feed, zone *time.Location, shift string) calendar {
 	c := calendar{zone: zone, first: tweets.First.Add(-longestDelay * time.Minute), last: tweets.Last}
+	if n := len(feed.Crashes); n > 0 {
+		// A police feed lags, and may stop at any hour. The tweets after that have had no chance to link.
+		if end := feed.Crashes[n-1].Time.Add(longestDelay * time.Minute); end.Before(c.last) {
+			c.last = end
+		}
+	}
 	withCrashes, shared := map[day]bool{}, map[day]bool{}
 	for _, crash := range feed.Crashes {
 		withCrashes[c.dayOf(crash.Time)] = true
@@ -80,7 +86,7 @@ func (c calendar) dayOf(t time.Time) day {
 	return day(time.Date(year, month, date, 0, 0, 0, 0, time.UTC).Unix() / secondsADay)
 }
 
-// holds reports whether a time lies on one of the days, and while tweets were being collected.
+// holds reports whether a time lies on one of the days, and while both tweets and crashes were being collected.
 func (c calendar) holds(t time.Time) bool {
 	_, shared := slices.BinarySearch(c.days, c.dayOf(t))
 	return shared && !t.Before(c.first) && !t.After(c.last)

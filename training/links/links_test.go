@@ -102,6 +102,16 @@ func TestRatesEqualBruteForce(t *testing.T) {
 	}
 }
 
+func TestTweetsAfterTheFeedStopsAreNotMisses(t *testing.T) {
+	reports, feed := busyCity(5, 7, 40*7)
+	stop := start.AddDate(0, 0, 5).Add(7 * time.Hour)
+	feed.Crashes = slices.DeleteFunc(feed.Crashes, func(c link.Crash) bool { return c.Time.After(stop) })
+	feed.Coverage = link.NewCoverage(feed.Crashes)
+	if accuracy := measure(t, reports, feed).Samples[both].Curve[29].Accuracy; accuracy.Observed < 0.98 {
+		t.Errorf("every tweet follows a crash, but the accuracy is %s", accuracy.cells())
+	}
+}
+
 func TestShiftsKeepTheClockAcrossSummerTime(t *testing.T) {
 	zone, err := time.LoadLocation("America/Chicago")
 	if err != nil {
