@@ -39,14 +39,21 @@ func decide(ctx context.Context, heldBack corpus, scores [][]float64, goal Goal)
 		decision.Threshold = thresholdForF1(curve)
 		return decision, nil
 	}
-	for _, point := range slices.Backward(curve) {
-		if point.cautiousPrecision() >= goal.TargetPrecision {
-			decision.Threshold = point.threshold
-			return decision, nil
+	decision.Threshold, err = thresholdForPrecision(curve, goal.TargetPrecision)
+	return decision, err
+}
+
+// thresholdForPrecision returns a threshold that finds as many incidents as the target precision allows.
+// It goes below the threshold for F1 only as far as that finds more of them.
+func thresholdForPrecision(curve []operatingPoint, target float64) (float64, error) {
+	for _, lowest := range slices.Backward(curve) {
+		if lowest.cautiousPrecision() >= target {
+			highest := curve[slices.IndexFunc(curve, func(p operatingPoint) bool { return p.recall == lowest.recall })]
+			return max(lowest.threshold, min(highest.threshold, thresholdForF1(curve))), nil
 		}
 	}
-	return decision, fmt.Errorf("no threshold reaches a precision of %v on held-back examples, where the best is %.3f: lower --target-precision, or add examples",
-		goal.TargetPrecision, slices.Max(each(curve, operatingPoint.cautiousPrecision)))
+	return 0, fmt.Errorf("no threshold reaches a precision of %v on held-back examples, where the best is %.3f: lower --target-precision, or add examples",
+		target, slices.Max(each(curve, operatingPoint.cautiousPrecision)))
 }
 
 // thresholdForF1 returns a threshold at the low end of the flat top of F1.

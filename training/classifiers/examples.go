@@ -54,6 +54,9 @@ func newCorpus(goal Goal, files ...[]table.Labelled) (corpus, error) {
 	if len(goal.Only) > 0 {
 		c.labels = slices.Compact(slices.Sorted(slices.Values(goal.Only)))
 	}
+	if err := checkCase(c.labels); err != nil {
+		return c, err
+	}
 	for file, rows := range files {
 		for _, row := range rows {
 			if class, kept := slices.BinarySearch(c.labels, row.Label); kept && row.Label != "" && strings.TrimSpace(row.Text) != "" {
@@ -66,6 +69,19 @@ func newCorpus(goal Goal, files ...[]table.Labelled) (corpus, error) {
 		return c, err
 	}
 	return c, c.findIncident(goal)
+}
+
+// checkCase refuses one label typed in two ways. They would be two classes, of which only one is linked.
+func checkCase(labels []string) error {
+	typed := map[string]string{}
+	for _, label := range labels {
+		lower := strings.ToLower(label)
+		if other, seen := typed[lower]; seen {
+			return fmt.Errorf("the labels %.40q and %.40q differ only in case: write them alike if they mean the same, and otherwise rename one", other, label)
+		}
+		typed[lower] = label
+	}
+	return nil
 }
 
 func (c corpus) findGists() {

@@ -118,6 +118,13 @@ func TestStatedRateAndPrecisionHoldInAStream(t *testing.T) {
 	}
 }
 
+func TestALowTargetPrecisionBuysNoFalseAlarmsForNothing(t *testing.T) {
+	_, summary, err := Train(t.Context(), written(1, 300, roads(0.3), 0, " "), Settings{Method: "logistic", Goal: Goal{TargetPrecision: 0.5}})
+	if err != nil || summary.HeldBack.Recall != 1 || summary.HeldBack.Precision < 0.95 {
+		t.Error(summary, err)
+	}
+}
+
 // Copies of texts with arbitrary labels can be predicted only through a leak.
 func TestCopiesNeverStraddleASplit(t *testing.T) {
 	var rows []table.Labelled
@@ -152,6 +159,7 @@ func TestRefusals(t *testing.T) {
 		`every text has the label "crash"`:  {rows: written(1, 30, roads(1), 0, " ")},
 		"too few examples: 6 different":     {rows: slices.Repeat(rows[:6], 9)},
 		`too few examples of the label "x"`: {rows: append(rows[:60:60], table.Labelled{Text: "typo", Label: "x"})},
+		`"Crash" and "crash" differ only`:   {rows: append(written(2, 9, []topic{{"Crash", 1, "wreck"}}, 0, " "), rows...)},
 		`incident label "Crash"`:            {rows, Settings{Goal: Goal{Label: "Crash"}}},
 		`--only names "fire"`:               {rows, Settings{Goal: Goal{Only: []string{"fire"}}}},
 		"need --label":                      {three, Settings{Goal: Goal{ExpectedRate: 0.1}}},
