@@ -50,6 +50,9 @@ func readRecords(records dataset.Records, out *blocker) error {
 				return nil
 			}
 		}
+		if out.flush(); out.stopped { // a block keeps alive every record that it draws on
+			return nil
+		}
 	}
 	return nil
 }
