@@ -1,6 +1,9 @@
-// Package gunzip reads gzip (RFC 1952 and 1951) about twice as fast as compress/gzip and klauspost/compress.
-// A gzip file can be read by one core only, so this sets the pace of an ingest. It owes its speed to
-// reading 64 bits at a time from a padded buffer, and to copying matches in whole words.
+// Package gunzip reads gzip (RFC 1952 and 1951).
+//
+// It is here for speed alone. A gzip file can be read by one core only, so this sets the pace of an ingest.
+// klauspost/compress by itself measures about as fast on tweets as DuckDB's whole ingest, which ours is to beat
+// by half. This reader is about 1.7 times as fast as that library, by reading 64 bits at a time from a padded
+// buffer and copying matches in whole words.
 package gunzip
 
 import (

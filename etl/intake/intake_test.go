@@ -24,6 +24,7 @@ func TestPoints(t *testing.T) {
 	var counts Counts
 	for _, text := range []string{
 		`{"type":"Point","coordinates":[-87.25,41.5]}`, `{'coordinates': [-87.25, 41.5, 0], 'type': 'Point'}`, "POINT (-87.25 41.5)", "SRID=4326;POINT(-87.25 41.5)",
+		`{"coordinates": [{"$numberDouble": "-87.25"}, {"$numberDouble": "41.5"}], "type": "Point"}`,
 		"[-87.25, 41.5]", "-87.25 41.5", "(41.5, -87.25)", "41.5,-87.25", "12 MAIN ST\n(41.5, -87.25)", `{"latitude":"41.5","longitude":"-87.25"}`, `{"x":-87.25,"y":41.5}`,
 	} {
 		if got := counts.Pair(text, ByForm); got != want {

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -80,6 +81,9 @@ const (
 	LatLon
 )
 
+// mongoNumber is a number in MongoDB's canonical JSON.
+var mongoNumber = regexp.MustCompile(`\{\s*"\$number\w+"\s*:\s*("[^"]*")\s*\}`)
+
 // Pair is Point for both coordinates in one text. A text that holds no pair, such as an address or a polygon, is no point.
 func (c *Counts) Pair(text string, axes Axes) geo.Point {
 	if text == "" {
@@ -91,6 +95,9 @@ func (c *Counts) Pair(text string, axes Axes) geo.Point {
 		}
 	}
 	text = strings.TrimPrefix(text, "loc:") // as TAGS writes it
+	if strings.Contains(text, "$number") {
+		text = mongoNumber.ReplaceAllString(text, "$1")
+	}
 	lower := strings.ToLower(text)
 	if lat, lon := numberAfter(lower, "lat"), numberAfter(lower, "lon", "lng"); lat != "" && lon != "" {
 		return c.Point(lat, lon)

@@ -55,10 +55,10 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 				return
 			}
 			table.Block, survey.days1904 = block, block.Days1904
-			held, survey.done = append(held, table), survey.done || table.Binding[timeRole] < 0
+			held, heldBytes = append(held, table), heldBytes+block.Bytes
+			survey.done = survey.done || table.Binding[timeRole] < 0
 			for i := 0; i < len(block.Rows) && !survey.done; i++ {
-				row := block.Rows[i]
-				if heldBytes += row.Size(); row.Fault == nil {
+				if row := block.Rows[i]; row.Fault == nil {
 					survey.add(tabular.Value(table.Cell(row.Cells, timeRole)))
 				}
 			}

@@ -1,6 +1,9 @@
 // Package jsonscan validates JSON and finds its values without decoding them, which suits
 // records of which only a few fields are wanted. It also cuts a file of any size into records.
 //
+// It is here for speed alone. goccy/go-json, the fastest library that validates, measures about half as fast
+// on tweets, which leaves an ingest of JSON lines short of twice DuckDB's speed.
+//
 // A record is parsed in two passes: a vector kernel lists its quotes, and a loop that jumps
 // from quote to quote checks the grammar and notes where each value lies.
 package jsonscan

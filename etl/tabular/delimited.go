@@ -52,9 +52,6 @@ func readDelimited(file *source.File, columns Columns, out *blocker) error {
 				return nil
 			}
 		}
-		if kept > readBytes {
-			out.flush() // so that a block of long rows stays small
-		}
 	}
 	return nil
 }

@@ -13,8 +13,11 @@ import (
 	"github.com/tweetloc/tweetloc/etl/source"
 )
 
-// blockRows is the most rows in a block.
-const blockRows = 2048
+// A block ends at whichever limit comes first.
+const (
+	blockRows  = 2048
+	blockBytes = 2 << 20
+)
 
 // ErrNoTable means that a file holds no table of the kind asked for.
 var ErrNoTable = errors.New("no usable table")
@@ -23,6 +26,7 @@ var ErrNoTable = errors.New("no usable table")
 type Block struct {
 	Header     []string
 	Rows       []Row
+	Bytes      int  // about how much memory the rows take
 	Headerless bool // Header comes from Columns.Headerless
 	Days1904   bool // serial dates count from 1904, as old Macs' workbooks do
 
@@ -46,8 +50,8 @@ type Row struct {
 	Torn  bool     // the file ends within or right after it, with no line end
 }
 
-// Size is about how many bytes of memory the row takes.
-func (r Row) Size() int {
+// size is about how many bytes of memory the row takes.
+func (r Row) size() int {
 	const perRow, perCell = 64, 16
 	size := perRow
 	for _, cell := range r.Cells {
@@ -98,7 +102,8 @@ func (b *blocker) add(row Row) bool {
 	start := len(b.cells)
 	b.cells = append(b.cells, row.Cells...)
 	row.Cells = b.cells[start:len(b.cells):len(b.cells)]
-	if b.Rows = append(b.Rows, row); len(b.Rows) == blockRows {
+	b.Rows, b.Bytes = append(b.Rows, row), b.Bytes+row.size()
+	if len(b.Rows) == blockRows || b.Bytes >= blockBytes {
 		b.flush()
 	}
 	return !b.stopped
@@ -115,5 +120,5 @@ func (b *blocker) flush() {
 		}
 	}
 	block := b.Block
-	b.Rows, b.stopped = nil, !b.yield(&block, nil)
+	b.Rows, b.Bytes, b.stopped = nil, 0, !b.yield(&block, nil)
 }

@@ -68,6 +68,21 @@ func TestTextTables(t *testing.T) {
 	}
 }
 
+func TestBlocksOfLongRowsStaySmall(t *testing.T) {
+	rows := 0
+	for block, err := range Blocks(t.Context(), textFile("id,text\n"+strings.Repeat("1,"+strings.Repeat("a", 100_000)+"\n", 50)), wanted) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if rows += len(block.Rows); len(block.Rows) > 25 {
+			t.Errorf("a block has %d rows of 100 kB", len(block.Rows))
+		}
+	}
+	if rows != 50 {
+		t.Errorf("got %d rows, want 50", rows)
+	}
+}
+
 func TestWorkbook(t *testing.T) {
 	book := excelize.NewFile()
 	for sheet, rows := range map[string][][]any{"Sheet1": {{"Notes"}}, "2023": {{"A title"}, {}, {"id", "text"}, {1, "a"}}, "2024": {{"id", "text"}, {2.5}}} {

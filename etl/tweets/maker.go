@@ -22,6 +22,7 @@ type draft struct {
 	hashtags, mentions []string // as the dump lists them, if listed
 	listed             bool
 	untrusted          bool // a point beside a place may be a corner of its box
+	placeUnknown       bool // the table does not say whether there is a place
 	boxByAxis          bool // the box is four longitudes, then four latitudes
 }
 
@@ -115,7 +116,7 @@ func (d *draft) point(counts *intake.Counts) geo.Point {
 	v := &d.values
 	switch {
 	case v[locationSource] == table.SourceInferred:
-	case v[place] != "" && (d.untrusted || strings.Contains(v[point], "snscrape") || strings.HasPrefix(v[point], "Coordinates(")):
+	case (v[place] != "" || d.placeUnknown) && (d.untrusted || strings.Contains(v[point], "snscrape") || strings.HasPrefix(v[point], "Coordinates(")):
 	case v[lat] != "" || v[lon] != "":
 		return counts.Point(v[lat], v[lon])
 	case v[lonLat] != "":

@@ -63,7 +63,7 @@ func newRowReader(t intake.Table, options intake.Options) *rowReader {
 }
 
 func (r *rowReader) take(cells []string, b *batch) error {
-	d := draft{untrusted: r.snscrape, boxByAxis: r.rtweet}
+	d := draft{untrusted: r.snscrape, placeUnknown: r.table.Binding[place] < 0 && r.table.Binding[lat] < 0, boxByAxis: r.rtweet}
 	for _, role := range r.roles {
 		d.values[role] = tabular.Value(cells[r.table.Binding[role]])
 	}
