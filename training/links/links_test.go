@@ -59,7 +59,7 @@ func TestPlantedLinksBeatChanceWhereTheyAre(t *testing.T) {
 		want            bool
 	}{{located, 15, true}, {both, 30, true}, {geotagged, 30, false}, {located, 5, false}} {
 		point := result.Samples[test.sample].Curve[test.minutes-1]
-		if point.Accuracy.BeatsChance() != test.want || point.Detection.BeatsChance() != test.want {
+		if point.Accuracy.beatsChance() != test.want || point.Detection.beatsChance() != test.want {
 			t.Errorf("%s at %d minutes: %s and %s", sampleNames[test.sample], test.minutes, point.Accuracy.cells(), point.Detection.cells())
 		}
 	}
@@ -71,7 +71,7 @@ func TestUnrelatedTweetsLinkOftenButRarelyBeatChance(t *testing.T) {
 	for seed := range uint64(cities) {
 		reports, feed := busyCity(seed, 7, 0)
 		rate := measure(t, reports, feed).Samples[both].Curve[29].Detection
-		if lift += rate.Chance.Lift / cities; rate.BeatsChance() {
+		if lift += rate.Chance.Lift / cities; rate.beatsChance() {
 			alarms++
 		}
 		if rate.Observed < 0.05 {

@@ -31,7 +31,7 @@ func TestALocatorAddsLinkedTweetsInTheSyntheticCity(t *testing.T) {
 	}
 	result := evaluation.Results[0]
 	detection := func(sample int) Rate { return result.Samples[sample].Curve[29].Detection }
-	if result.Days > 10 || detection(located).Chance.Lift <= 0 || !detection(both).BeatsChance() || result.Samples[both].Tweets <= result.Samples[geotagged].Tweets ||
+	if result.Days > 10 || detection(located).Chance.Lift <= 0 || !detection(both).beatsChance() || result.Samples[both].Tweets <= result.Samples[geotagged].Tweets ||
 		evaluation.Tables()["results"].NumRows() != 90 {
 		t.Error(evaluation)
 	}

@@ -92,5 +92,5 @@ func newRate(counts []float64, total int) Rate {
 	return rate
 }
 
-// BeatsChance reports whether the observed rate lies above the interval of chance.
-func (r Rate) BeatsChance() bool { return r.Chance != nil && r.Observed > r.Chance.High }
+// beatsChance reports whether the observed rate lies above the interval of chance.
+func (r Rate) beatsChance() bool { return r.Chance != nil && r.Observed > r.Chance.High }

@@ -38,7 +38,7 @@ func (r Rate) cells() string {
 		return fmt.Sprintf("%.1f%%\t-\t-", 100*r.Observed)
 	}
 	cells := fmt.Sprintf("%.1f%%\t%.1f%% (%.1f-%.1f)\t%+.1f", 100*r.Observed, 100*r.Chance.Mean, 100*r.Chance.Low, 100*r.Chance.High, 100*r.Chance.Lift)
-	if r.BeatsChance() {
+	if r.beatsChance() {
 		cells += " *"
 	}
 	return cells
