@@ -46,8 +46,12 @@ func (j *job) trainClassifier(paths []string) stage {
 // When too few are new, as after a change of settings, it compares their cross-validated scores.
 func (j *job) proposeClassifier(ctx context.Context, labelled []table.Labelled, verdict *Verdict) error {
 	live := j.live(manifest.Classifier)
+	exemption, err := exempt(j, live, j.otherClassifierTask)
+	if err != nil {
+		return err
+	}
 	var known, unseen []table.Labelled
-	if live != nil && !j.options.Promote {
+	if exemption == "" {
 		trainedOn, err := j.readExamples(live)
 		if err != nil {
 			return err
@@ -77,7 +81,7 @@ func (j *job) proposeClassifier(ctx context.Context, labelled []table.Labelled, 
 			return err
 		}
 	}
-	if err := j.gate(verdict, live, judge); err != nil || !verdict.Promoted {
+	if err := j.gate(verdict, live, exemption, judge); err != nil || !verdict.Promoted {
 		return err
 	}
 	settings, err := json.Marshal(j.config.Classifier.Settings)
@@ -85,6 +89,17 @@ func (j *job) proposeClassifier(ctx context.Context, labelled []table.Labelled, 
 		return err
 	}
 	return j.promote(&Version{Kind: manifest.Classifier, Score: summary.HeldBack.F1, Settings: settings}, model, examplesOf(labelled, textHash))
+}
+
+// otherClassifierTask says why the live classifier, whatever its F1, is not what the config asks for.
+func (j *job) otherClassifierTask(live classifiers.Settings) string {
+	switch wanted := j.config.Classifier.Settings; {
+	case wanted.Label != live.Label || !slices.Equal(wanted.Only, live.Only):
+		return "the labels to find have changed, so the scores cannot be compared"
+	case wanted.TargetPrecision != live.TargetPrecision || wanted.ExpectedRate != live.ExpectedRate:
+		return "the threshold's goal has changed, so the scores cannot be compared"
+	}
+	return ""
 }
 
 // textHash is the same for copies of a text, so none is judged by a model that has seen another.

@@ -19,7 +19,7 @@ const (
 	PointShare  Flag = "point_share"
 	BadRecords  Flag = "bad_records"
 	Rejected    Flag = "candidate_rejected"
-	Waiting     Flag = "settings_waiting"
+	Waiting     Flag = "candidate_waiting"
 	Unlinked    Flag = "unlinked"
 	Interrupted Flag = "interrupted"
 )

@@ -80,13 +80,25 @@ func (j *job) training(kind string, after []string, reads func(context.Context) 
 	return s
 }
 
-// gate decides on a candidate whose score is in the verdict; judge scores the live model on the same examples.
-func (j *job) gate(v *Verdict, live *Version, judge func(*manifest.Model) (float64, error)) error {
+// exempt returns why a candidate goes live unjudged, or "". Besides the first and a forced one, that is one whose
+// settings give it another task than the live model's: otherTask says so, given those of the live model.
+func exempt[S any](j *job, live *Version, otherTask func(S) string) (string, error) {
 	if live == nil {
-		v.Promoted, v.Reason = true, "it is the first"
-		return nil
+		return "it is the first", nil
 	} else if j.options.Promote {
-		v.Promoted, v.Reason = true, "--promote was given"
+		return "--promote was given", nil
+	}
+	var settings S
+	if err := json.Unmarshal(live.Settings, &settings); err != nil {
+		return "", fmt.Errorf("the settings of %s: %w", live.name(), err)
+	}
+	return otherTask(settings), nil
+}
+
+// gate decides on a candidate whose score is in the verdict; judge scores the live model on the same examples.
+func (j *job) gate(v *Verdict, live *Version, exemption string, judge func(*manifest.Model) (float64, error)) error {
+	if exemption != "" {
+		v.Promoted, v.Reason = true, exemption
 		return nil
 	}
 	model, err := j.openVersion(live)
@@ -106,7 +118,7 @@ func (j *job) gate(v *Verdict, live *Version, judge func(*manifest.Model) (float
 	case v.Suspect:
 		v.Reason = fmt.Sprintf("the new examples look wrong: %s, where the live model once scored %.3f; if they are right, give --promote", scores, live.Score)
 	case v.Candidate < v.Live-margin:
-		v.Reason = fmt.Sprintf("%s, which is worse by more than the margin of %g", scores, margin)
+		v.Reason = fmt.Sprintf("%s, which is worse by more than the margin of %g; --promote takes it all the same", scores, margin)
 	default:
 		v.Promoted, v.Reason = true, scores
 	}

@@ -77,18 +77,30 @@ func holdBack(tweets []table.Tweet, after time.Time) (older, newer []table.Tweet
 	return tweets[:cut:cut], tweets[cut:]
 }
 
+// withoutStrays leaves out the newest few tweets if they lie days ahead of the rest. A model that held one
+// with a wrong date could not be replaced until that date, since a candidate is judged on newer tweets.
+func withoutStrays(tweets []table.Tweet) []table.Tweet {
+	const longestGap = 2 * day
+	for i := len(tweets) - min(len(tweets)/100, leastJudged); i < len(tweets); i++ {
+		if tweets[i].CreatedAt.Sub(tweets[i-1].CreatedAt) > longestGap {
+			return tweets[:i]
+		}
+	}
+	return tweets
+}
+
 // span is the time after one instant and up to another.
 type span struct {
 	After   time.Time `json:"after"`
 	Through time.Time `json:"through"`
 }
 
-// trusted returns the tweets of the window that are not in quarantine. --promote releases those newer than the live model.
+// trusted returns the tweets of the window that are neither strays nor in quarantine. --promote releases those newer than the live model.
 func (j *job) trusted(tweets []table.Tweet, windowStart time.Time) []table.Tweet {
 	if live := j.live(manifest.Locator); live != nil && j.options.Promote {
 		j.state.Quarantine = slices.DeleteFunc(j.state.Quarantine, func(s span) bool { return s.Through.After(live.Through) })
 	}
-	return slices.DeleteFunc(slices.Clone(tweets), func(t table.Tweet) bool {
+	return slices.DeleteFunc(slices.Clone(withoutStrays(tweets)), func(t table.Tweet) bool {
 		holds := func(s span) bool { return t.CreatedAt.After(s.After) && !t.CreatedAt.After(s.Through) }
 		return !inWindow(t.CreatedAt, windowStart) || slices.ContainsFunc(j.state.Quarantine, holds)
 	})

@@ -29,6 +29,9 @@ func TestAfterOneNight(t *testing.T) {
 		"incident tweets are located without an author": testIncidentTweets,
 		"old days wait for --redo":                      testRedo,
 		"new settings wait for the gate":                testNewSettings,
+		"settings for another task do not wait":         testOtherTask,
+		"a wrong date does not shut the gate":           testStrayDate,
+		"older tweets that wait are flagged":            testBackfill,
 		"wrong labels are rejected":                     testWrongLabels,
 		"a withdrawn point leaves rows and models":      testScrub,
 		"a model of deleted tweets is withdrawn":        testMassDelete,
@@ -112,12 +115,46 @@ func testRedo(t *testing.T, s *site) {
 }
 
 func testNewSettings(t *testing.T, s *site) {
-	s.write("job.toml", quickConfig+"no_author = true\n")
+	s.write("job.toml", quickConfig+"seed = 1\n")
 	if record := s.run(job.Options{}); !flagged(record, job.Waiting) || s.live(manifest.Locator).Number != 1 {
 		t.Errorf("got %v", record)
 	}
 	if s.run(job.Options{Promote: true}); s.live(manifest.Locator).Number != 2 {
 		t.Error("--promote made no new version")
+	}
+}
+
+func testOtherTask(t *testing.T, s *site) {
+	config := strings.Replace(quickConfig, "[classifier]\n", "[classifier]\ntarget_precision = 0.99\n", 1)
+	for i, setting := range []string{"no_author = true\n", "radius = 5\n"} {
+		config += setting
+		s.write("job.toml", config)
+		record := s.run(job.Options{})
+		if s.live(manifest.Locator).Number != i+2 || s.live(manifest.Classifier).Number != 2 {
+			t.Errorf("with %s%v", setting, record)
+		}
+	}
+}
+
+func testStrayDate(t *testing.T, s *site) {
+	stray := s.day(0)[0]
+	stray.ID, stray.Point, stray.CreatedAt = "1", sample.Centre.Moved(1, 1), sample.Start.AddDate(0, 6, 0)
+	s.writeDump(9, []table.Tweet{stray})
+	s.run(job.Options{Promote: true})
+	s.writeDump(1, s.day(1))
+	if verdict := summaryOf(s.run(job.Options{}), "train locator").(job.Verdict); verdict.Judged == 0 {
+		t.Errorf("no candidate was judged: %v", verdict)
+	}
+}
+
+func testBackfill(t *testing.T, s *site) {
+	rows := s.day(1)
+	for i := range rows {
+		rows[i].CreatedAt = rows[i].CreatedAt.AddDate(0, 0, -2)
+	}
+	s.writeDump(1, rows)
+	if record := s.run(job.Options{}); !flagged(record, job.Waiting) {
+		t.Errorf("got %v", record)
 	}
 }
 

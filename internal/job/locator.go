@@ -50,7 +50,11 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 		return err
 	}
 	live, seen := j.live(manifest.Locator), time.Time{}
-	gated := live != nil && !j.options.Promote
+	exemption, err := exempt(j, live, j.otherLocatorTask)
+	if err != nil {
+		return err
+	}
+	gated := exemption == ""
 	if gated {
 		seen = live.Through
 	}
@@ -59,6 +63,8 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 		verdict.Reason = fmt.Sprintf("judging a candidate takes %d geotagged tweets newer than %s; --promote does without", 2*leastJudged, seen.Format(time.DateTime))
 		if !sameJSON(live.Settings, settings) {
 			j.warn(Waiting, "the locator's new settings are not in use yet: %s", verdict.Reason)
+		} else if unused := len(window) - live.Examples; unused >= 2*leastJudged {
+			j.warn(Waiting, "%d more geotagged tweets are not in use yet, as they are older or undated: %s", unused, verdict.Reason)
 		}
 		return nil
 	}
@@ -73,7 +79,7 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 	novel := locators.Novel(older, newer)
 	figures := locators.Judge(model, novel).All
 	verdict.Candidate, verdict.Judged = figures.Right, figures.Tweets
-	if err := j.gate(verdict, live, func(saved *manifest.Model) (float64, error) {
+	if err := j.gate(verdict, live, exemption, func(saved *manifest.Model) (float64, error) {
 		rival, err := locator.Load(saved, locator.Options{})
 		if err != nil {
 			return 0, err
@@ -99,6 +105,17 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 		version.From = window[first].CreatedAt
 	}
 	return j.promote(version, model.Manifest, examplesOf(window, tweetHash))
+}
+
+// otherLocatorTask says why the live locator, whatever its score, is not what the config asks for.
+func (j *job) otherLocatorTask(live locators.Settings) string {
+	switch wanted := j.config.Locator.Settings; {
+	case wanted.NoAuthor && !live.NoAuthor:
+		return "no_author is now set"
+	case wanted.Radius() != live.Radius():
+		return fmt.Sprintf("the radius is now %g km, so the scores cannot be compared", wanted.Radius())
+	}
+	return ""
 }
 
 // honourDeletes retires each locator that drew on a tweet which is gone, and trains the wanted one again if it is among them.

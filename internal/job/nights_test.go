@@ -23,12 +23,13 @@ func TestThirtyNights(t *testing.T) {
 		quiet, poisoned, lateReport, deleted, rolledBack, thin = 6, 10, 15, 19, 20, 26
 		secret                                                 = "zanzibarquux"
 	)
-	s := newSite(t, sample.Settings{Tweets: 30 * 1100, Days: 30}, "[models]\nhistory_days = 2\nkeep = 3\nmargin = 0.1\n")
+	// With this margin no verdict turns on a model's luck: only the poisoned night's candidate can fail.
+	s := newSite(t, sample.Settings{Tweets: 30 * 1100, Days: 30, Geotagged: 0.4}, "[models]\nhistory_days = 2\nkeep = 3\nmargin = 1\n")
 	var crashes []table.Crash
 	var withheld table.Crash
 	var doomed table.Tweet
 	var before []table.Located
-	tweets, promotions := 0, 0
+	tweets := 0
 	for night := range 30 {
 		rows, reports := s.day(night), s.city.CrashesOn(night)
 		switch night {
@@ -41,7 +42,7 @@ func TestThirtyNights(t *testing.T) {
 				}
 			}
 		case lateReport - 2:
-			withheld, reports = s.withholdWitnessed(night, reports)
+			withheld, reports = s.withholdWitnessed(night, rows, reports)
 		case lateReport:
 			reports = append(reports, withheld)
 		case deleted - 2:
@@ -63,7 +64,7 @@ func TestThirtyNights(t *testing.T) {
 		if night == rolledBack {
 			s.rollBackPastDelete(secret)
 		}
-		record := s.run(job.Options{Promote: night == deleted-2}) // so that a version is sure to draw on the doomed tweet
+		record := s.run(job.Options{})
 
 		for flag, want := range map[job.Flag]bool{job.NoNewInput: night == quiet, job.Volume: night == thin, job.PointShare: false, job.BadRecords: false} {
 			if flagged(record, flag) != want {
@@ -71,17 +72,16 @@ func TestThirtyNights(t *testing.T) {
 			}
 		}
 		verdict, _ := summaryOf(record, "train locator").(job.Verdict)
-		t.Logf("night %d: %v", night, verdict)
-		if verdict.Promoted {
-			promotions++
+		if want := night != quiet && night != poisoned && night != thin; verdict.Promoted != want {
+			t.Errorf("night %d: %v", night, verdict)
 		}
-		if night == poisoned+1 && verdict.Promoted && s.live(manifest.Locator).From.Before(sample.Start.AddDate(0, 0, night)) {
+		if night == poisoned+1 && s.live(manifest.Locator).From.Before(sample.Start.AddDate(0, 0, night)) {
 			t.Error("the next model was trained on the poisoned day")
 		}
 		if night != poisoned && verdict.Suspect {
 			t.Errorf("night %d is suspect", night)
 		}
-		if night == poisoned && (verdict.Promoted || !flagged(record, job.Rejected)) {
+		if night == poisoned && !flagged(record, job.Rejected) {
 			t.Errorf("the poisoned night: %v", verdict)
 		}
 		if located, _ := summaryOf(record, "locate").(job.LocateSummary); located.Tweets > int64(len(rows)+50) {
@@ -106,9 +106,6 @@ func TestThirtyNights(t *testing.T) {
 	if len(after) != tweets || describe(after[:len(before)]) != describe(before) {
 		t.Errorf("%d rows for %d tweets, or earlier answers changed", len(after), tweets)
 	}
-	if promotions < 15 {
-		t.Errorf("only %d candidates were promoted", promotions)
-	}
 	if folders := must(filepath.Glob(s.path("out/models/versions/locator-????"))); len(folders) != 3 {
 		t.Errorf("kept %v", folders)
 	}
@@ -121,9 +118,13 @@ func TestThirtyNights(t *testing.T) {
 }
 
 // withholdWitnessed takes out the report of a crash that a tweet with its own point speaks of.
-func (s *site) withholdWitnessed(day int, reports []table.Crash) (table.Crash, []table.Crash) {
+// That tweet gets a text which the classifier was taught, so it is sure to be found.
+func (s *site) withholdWitnessed(day int, rows []table.Tweet, reports []table.Crash) (table.Crash, []table.Crash) {
 	for tweet := range s.city.Day(day) {
 		if at := slices.IndexFunc(reports, func(c table.Crash) bool { return c.ID == tweet.CrashID }); at >= 0 && tweet.Point.Valid() {
+			taught := s.city.Labels(300)
+			witness := &rows[slices.IndexFunc(rows, func(t table.Tweet) bool { return t.ID == tweet.ID })]
+			witness.Text = taught[slices.IndexFunc(taught, func(l table.Labelled) bool { return l.Label == "crash" })].Text
 			return reports[at], slices.Delete(slices.Clone(reports), at, at+1)
 		}
 	}
