@@ -32,7 +32,7 @@ func (s *Summary) String() string {
 	if s.Collisions > 0 {
 		fmt.Fprintf(&text, "  collisions, where a different row has the same id: %d, kept with a mark after the id, as in %s\n", s.Collisions, s.CollidingIDs[0])
 	}
-	if s.noun == "crashes" && s.Points == 0 {
+	if s.noun == "crashes" && s.Rows > 0 && s.Points == 0 {
 		text.WriteString("  no row has a point, so none can be linked: name columns of degrees with --column lat=NAME --column lon=NAME\n")
 	}
 	text.WriteString(s.Remarks())

@@ -11,9 +11,10 @@ const hopelessAfter = 100_000
 
 // judge decides whether each file may be used.
 type judge struct {
-	noun   string
-	maxBad float64
-	total  Report
+	noun       string
+	maxBad     float64
+	allowEmpty bool
+	total      Report
 
 	file          Report
 	foreign, torn int64
@@ -55,6 +56,8 @@ func (j *judge) endFile(file *source.File, noTable error) error {
 			j.firstSkip = j.errNothing(file.Name)
 		}
 		j.file = Report{Skipped: []string{file.Name}}
+	case records == 0 && j.allowEmpty:
+		j.file.Empty, j.pathYielded = []string{file.Name}, true
 	case noTable != nil:
 		return fmt.Errorf("%s: %w", file.Name, noTable)
 	case !j.yielded():

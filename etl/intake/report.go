@@ -60,6 +60,7 @@ type Report struct {
 	Counts
 	Problems []Problem `json:"problems,omitempty"`
 	Skipped  []string  `json:"skipped,omitempty"` // members of archives that hold something else
+	Empty    []string  `json:"empty,omitempty"`   // files without records, if those are allowed
 }
 
 // Add takes in the report of later files.
@@ -68,6 +69,7 @@ func (r *Report) Add(more Report) {
 	r.add(more.Counts)
 	r.Problems = append(r.Problems, more.Problems[:min(len(more.Problems), maxProblems-len(r.Problems))]...)
 	r.Skipped = append(r.Skipped, more.Skipped...)
+	r.Empty = append(r.Empty, more.Empty...)
 }
 
 // Remarks returns, a line each, what a person should know beyond the totals.

@@ -51,7 +51,7 @@ func Run[T, Out any](ctx context.Context, r Reader[T], paths []string, prepare f
 		}
 		return s, nil
 	}
-	verdicts := judge{noun: r.Noun, maxBad: r.Options.maxBad}
+	verdicts := judge{noun: r.Noun, maxBad: r.Options.maxBad, allowEmpty: r.Options.AllowEmpty}
 	for s, err := range parallel.Ordered(ctx, steps[T, Out](ctx, r, paths), work) {
 		switch {
 		case err != nil:
@@ -80,7 +80,7 @@ func steps[T, Out any](ctx context.Context, r Reader[T], paths []string) iter.Se
 		walker := source.Walker{Encoding: r.Options.encoding, Progress: r.Progress, Visit: func(file *source.File) error {
 			end := step[T, Out]{file: file}
 			for piece, err := range r.Pieces(ctx, file) {
-				if file.Member && errors.Is(err, tabular.ErrNoTable) {
+				if file.Member && errors.Is(err, tabular.ErrNoTable) || errors.Is(err, tabular.ErrEmpty) {
 					end.noTable = err
 					break
 				} else if err != nil {

@@ -64,7 +64,7 @@ func sniff(head string, columns Columns, out *blocker) (best scanner, header Row
 		s.lineEnd = '\r'
 	}
 	if len(s.firstRows(head)) == 0 {
-		return best, header, fmt.Errorf("%w: the file is empty", ErrNoTable)
+		return best, header, ErrEmpty
 	}
 	bestScore := 0
 	for _, s.delimiter = range []byte(delimiters) {

@@ -5,6 +5,7 @@ package tabular
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"sync"
 
@@ -21,6 +22,9 @@ const (
 
 // ErrNoTable means that a file holds no table of the kind asked for.
 var ErrNoTable = errors.New("no usable table")
+
+// ErrEmpty is the ErrNoTable of a file with nothing in it.
+var ErrEmpty = fmt.Errorf("%w: the file is empty", ErrNoTable)
 
 // Block is a run of rows with one header. In JSON, a later block may have more columns than an earlier one.
 type Block struct {

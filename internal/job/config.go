@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -128,6 +127,7 @@ func (c *Config) complete() error {
 	}
 	c.Locator.Timezone = cmp.Or(c.Locator.Timezone, c.Timezone)
 	c.Ingest.Crashes.Timezone = cmp.Or(c.Ingest.Crashes.Timezone, c.Timezone)
+	c.Ingest.Tweets.AllowEmpty, c.Ingest.Crashes.AllowEmpty = true, true // a night when the feed was down must not stop the later ones
 	c.Link.Label = cmp.Or(c.Link.Label, c.Classifier.Label, c.Link.IncidentLabel())
 	c.Classifier.Label = cmp.Or(c.Classifier.Label, c.Link.Label)
 	for section, settings := range map[string]intake.Settings{"tweets": c.Ingest.Tweets, "crashes": c.Ingest.Crashes, "labels": c.Ingest.Labels} {
@@ -146,14 +146,17 @@ func inSection(section string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
 	}
-	if flag := flagName.FindString(err.Error()); flag != "" && !slices.Contains([]string{"--out", "--model", "--promote"}, flag) {
-		if flag == "--column" && section == "locator" {
-			section = "ingest.tweets"
-		}
-		key := cmp.Or(pluralKeys[flag], strings.ReplaceAll(flag[2:], "-", "_"))
-		return fmt.Errorf("%w (in the config, %s is %s under [%s])", err, flag, key, section)
+	flag := flagName.FindString(err.Error())
+	switch {
+	case flag == "" || flag == "--model" || flag == "--promote":
+		return err
+	case flag == "--out":
+		return fmt.Errorf("%w; in the config, that is out", err)
+	case flag == "--column" && section == "locator":
+		section = "ingest.tweets"
 	}
-	return err
+	key := cmp.Or(pluralKeys[flag], strings.ReplaceAll(flag[2:], "-", "_"))
+	return fmt.Errorf("%w (in the config, %s is %s under [%s])", err, flag, key, section)
 }
 
 var (

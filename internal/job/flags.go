@@ -15,6 +15,7 @@ type Flag string
 const (
 	NoNewInput  Flag = "no_new_input"
 	NoFiles     Flag = "no_files"
+	EmptyFiles  Flag = "empty_files"
 	Volume      Flag = "volume"
 	PointShare  Flag = "point_share"
 	BadRecords  Flag = "bad_records"

@@ -91,6 +91,9 @@ func (j *job) ingest(name string, paths []string, settings intake.Settings, add 
 		if err != nil {
 			return nil, inSection("ingest."+name, err)
 		}
+		if empty := summary.Empty; len(empty) > 0 {
+			j.warn(EmptyFiles, "inputs.%s: %s held no records, from %s on", name, plural(len(empty), "file"), j.config.relative(empty[0]))
+		}
 		maps.Copy(j.state.Ingested[name], digests)
 		return summary, nil
 	}}

@@ -106,10 +106,10 @@ func Run(ctx context.Context, config *Config, options Options) (*Record, error) 
 func (j *job) open() (release func(), err error) {
 	if j.options.DryRun {
 		j.state, err = loadState(j.config)
-		return func() {}, errors.Join(err, durable.CheckOwner(j.config.Path(), durable.RunKind))
+		return func() {}, errors.Join(err, inSection("", durable.CheckOwner(j.config.Path(), durable.RunKind)))
 	}
 	if release, err = durable.Claim(j.config.Path(), durable.RunKind); err != nil {
-		return nil, err
+		return nil, inSection("", err)
 	}
 	if j.state, err = loadState(j.config); err == nil {
 		err = j.recover()

@@ -36,6 +36,7 @@ func TestAfterOneNight(t *testing.T) {
 		"a withdrawn point leaves rows and models":      testScrub,
 		"a model of deleted tweets is withdrawn":        testMassDelete,
 		"the report shows the night and no author":      testReport,
+		"empty dumps do not stop the job":               testEmptyDumps,
 		"a second run is refused":                       testSecondRun,
 		"bad input leaves the outputs":                  testBadInput,
 	} {
@@ -204,6 +205,20 @@ func testMassDelete(t *testing.T, s *site) {
 	s.writeDump(1, s.day(1))
 	if s.run(job.Options{Promote: true}); len(s.located()) != 1600 {
 		t.Errorf("--promote left %d rows", len(s.located()))
+	}
+}
+
+func testEmptyDumps(t *testing.T, s *site) {
+	header, _, _ := strings.Cut(string(must(os.ReadFile(s.path("crashes.csv")))), "\n")
+	s.write("crashes.csv", header+"\n")
+	s.write("dumps/01.jsonl", "")
+	s.write("dumps/02.jsonl", "\r\n\r\n")
+	if record := s.run(job.Options{}); !flagged(record, job.EmptyFiles) || !flagged(record, job.NoNewInput) || due(record) != "ingest tweets, ingest crashes" {
+		t.Errorf("got %v", record)
+	}
+	s.writeDump(1, s.day(1))
+	if record := s.run(job.Options{}); flagged(record, job.EmptyFiles) || len(s.located()) != 3000 {
+		t.Errorf("once the dump was filled: %v", record)
 	}
 }
 

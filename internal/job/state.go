@@ -37,8 +37,10 @@ func loadState(c *Config) (*state, error) {
 	err := readJSON(c.Path(stateName), s)
 	if s.FormatVersion > stateVersion {
 		return nil, fmt.Errorf("%s has format version %d and this program knows up to %d: upgrade tweetloc", c.Path(stateName), s.FormatVersion, stateVersion)
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; restore it, or remove it, and the next run keeps the tables and trains new models", err)
 	}
-	return s, err
+	return s, nil
 }
 
 func (j *job) save() error { return durable.WriteJSON(j.config.Path(stateName), j.state) }
