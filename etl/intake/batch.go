@@ -19,6 +19,9 @@ func (f Foreign) Error() string { return string(f) }
 // Fatal is an error in one record that shows that no record of its file can be trusted.
 type Fatal struct{ error }
 
+// Fatalf returns a Fatal error.
+func Fatalf(format string, args ...any) error { return Fatal{fmt.Errorf(format, args...)} }
+
 // The actions of notices.
 const (
 	Delete   = "delete"

@@ -41,7 +41,7 @@ func (c Calendar) Stamp(date, clock string, clockColumn bool) (dates.Stamp, erro
 	case c.datesOnly && stamp.Midnight():
 		stamp.HasClock = false
 	case clockColumn && c.oneHour:
-		return stamp, Fatal{fmt.Errorf("%s seems to be a local midnight: give --timezone, or --column clock= if it is the time itself", quote("the date", date))}
+		return stamp, Fatalf("%s seems to be a local midnight: give --timezone, or --column clock= if it is the time itself", quote("the date", date))
 	}
 	return stamp, nil
 }
@@ -62,7 +62,7 @@ func (c Calendar) fromSerial(stamp dates.Stamp) dates.Stamp {
 
 // NeedZone is the Fatal error for a time that has no zone.
 func NeedZone(date string) error {
-	return Fatal{fmt.Errorf("%s has no time zone: give --timezone, such as America/Chicago or UTC", quote("the time", date))}
+	return Fatalf("%s has no time zone: give --timezone, such as America/Chicago or UTC", quote("the time", date))
 }
 
 // quote shows a value in a reason only if it is short and largely digits, since a shifted column may hold anybody's text.

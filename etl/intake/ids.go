@@ -8,7 +8,10 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-var rounded = regexp.MustCompile(`^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$`)
+var (
+	rounded = regexp.MustCompile(`^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$`)
+	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:,\d{3})+$`)
+)
 
 // ExactID returns an id without what spreadsheets add to it, or "" if one has rounded it, as in 2.00512E+12.
 func ExactID(id string) string {
@@ -18,6 +21,9 @@ func ExactID(id string) string {
 	}
 	if rounded.MatchString(id) {
 		return ""
+	}
+	if grouped.MatchString(id) {
+		return strings.ReplaceAll(id, ",", "")
 	}
 	if digits := strings.Trim(id, `'="`); IsDigits(digits) { // the ways to keep a spreadsheet from rounding
 		return digits

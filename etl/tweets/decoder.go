@@ -104,6 +104,9 @@ func (d *decoder) object(v jsonscan.Value, included *includes, depth int) error 
 	wraps := inner.Exists() && !f[followers].Exists() && (!hasText || d.chosen[text] == nil) &&
 		(inner.Kind() == jsonscan.Object || inner.Kind() == jsonscan.Array || holdsJSON(inner))
 	switch {
+	case !hasText && isPagePart(v):
+		d.batch.Note()
+		return nil
 	case wraps && (!hasText || inner == f[text] || isWhole(inner) && !isWhole(v)):
 		return d.value(inner, &includes{page: v.Get("includes"), geometry: v.Get("geometry")}, depth+1)
 	case hasText:
@@ -121,6 +124,14 @@ func (d *decoder) object(v jsonscan.Value, included *includes, depth int) error 
 		}
 	}
 	return err
+}
+
+// isPagePart reports whether v is the includes or the meta of a v2 page, which searchtweets writes as lines of their own.
+func isPagePart(v jsonscan.Value) bool {
+	for user := range v.Get("users").Items() {
+		return user.Get("username").Exists() && !v.Get("data").Exists()
+	}
+	return v.Get("newest_id").Exists() && v.Get("result_count").Exists() && !v.Get("data").Exists()
 }
 
 // isWhole reports whether v is a tweet as the v1.1 API gave it.

@@ -3,6 +3,7 @@ package tweets
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -20,6 +21,7 @@ type rowReader struct {
 	roles                   []int          // those that have a column
 	nested                  []nestedColumn // the columns that may hold an object
 	twarc, snscrape, rtweet bool
+	fatal                   error // why no row can be trusted
 	parser                  jsonscan.Parser
 }
 
@@ -46,6 +48,12 @@ func newRowReader(t intake.Table, options intake.Options) *rowReader {
 	if has("retweet_screen_name") && has("tweet_url") && unchosen(point) && bound[lonLat] < 0 { // Hydrator writes "lon,lat"
 		bound[lonLat], bound[point] = bound[point], -1
 	}
+	if at := bound[retweet]; at >= 0 && unchosen(retweet) && tabular.Key(t.Header[at]) == "retweet" && holdsCounts(t.Rows, at) {
+		bound[retweet] = -1
+	}
+	if at := bound[point]; at >= 0 && unchosen(point) && bound[lat] < 0 && bound[lonLat] < 0 && seemsSwapped(t.Rows, at) {
+		r.fatal = intake.Fatalf("most points in the column %q make sense only the other way round: give --column lon_lat=%[1]s or --column lat_lon=%[1]s", t.Header[at])
+	}
 	r.table.Binding = bound
 	for role, column := range bound {
 		if column >= 0 {
@@ -63,6 +71,9 @@ func newRowReader(t intake.Table, options intake.Options) *rowReader {
 }
 
 func (r *rowReader) take(cells []string, b *batch) error {
+	if r.fatal != nil {
+		return r.fatal
+	}
 	d := draft{untrusted: r.snscrape, placeUnknown: r.table.Binding[place] < 0 && r.table.Binding[lat] < 0, boxByAxis: r.rtweet}
 	for _, role := range r.roles {
 		d.values[role] = tabular.Value(cells[r.table.Binding[role]])
@@ -107,6 +118,37 @@ func (r *rowReader) flatten(cells []string, d *draft) error {
 	r.borrowed = true
 	d.flatten(&f, nil)
 	return nil
+}
+
+// holdsCounts tells a column of counts from one of flags.
+func holdsCounts(rows []tabular.Row, column int) bool {
+	return slices.ContainsFunc(rows, func(row tabular.Row) bool {
+		if row.Fault != nil {
+			return false
+		}
+		count, err := strconv.ParseFloat(row.Cells[column], 64)
+		return err == nil && count > 1 && count < 1e7
+	})
+}
+
+// seemsSwapped reports whether most bare pairs in a column are impossible, or in Antarctica, as their form has them read.
+func seemsSwapped(rows []tabular.Row, column int) bool {
+	const antarctic, fewest = -60, 3
+	var counts intake.Counts
+	pairs, swapped := 0, 0
+	for _, row := range rows {
+		if row.Fault != nil || isNested(row.Cells[column]) {
+			continue
+		}
+		cell := row.Cells[column]
+		if counts.Pair(cell, intake.LonLat).Valid() || counts.Pair(cell, intake.LatLon).Valid() {
+			pairs++
+			if read := counts.Pair(cell, intake.ByForm); !read.Valid() || read.Lat < antarctic {
+				swapped++
+			}
+		}
+	}
+	return swapped >= fewest && 2*swapped > pairs
 }
 
 // isUTCName reports whether a column has the name of Twitter's own field, which is in UTC, or says that it is.

@@ -41,6 +41,9 @@ func (d *decoder) tweet(f *fields, included *includes) error {
 		}
 	}
 	v[app] = d.appName(f[app])
+	if len(v[retweet]) < 8 && intake.IsDigits(v[retweet]) && v[retweet] != "1" && f[retweet].RawKey() == "retweet" {
+		v[retweet] = "" // a count
+	}
 	if v[id] != "" && f[id].RawKey() == "_id" && f[id].Get("$oid").Exists() {
 		v[id] = "" // the database's, which another export of the same tweet would not share
 	}
@@ -105,7 +108,7 @@ func originalOf(f *fields, included *includes) jsonscan.Value {
 			return cmp.Or(included.find("tweets", reference.Get("id").Text()), reference)
 		}
 	}
-	if intake.IsDigits(f[retweet].Text()) { // an id, perhaps in MongoDB's wrapper
+	if text := f[retweet].Text(); text == "{}" || intake.IsDigits(text) { // nothing, or an id, perhaps in MongoDB's wrapper
 		return jsonscan.Value{}
 	}
 	return f[retweet]
