@@ -26,6 +26,9 @@ const secondsADay = 24 * 60 * 60
 // DayNumber returns the value of a time's UTC day on an axis of days.
 func DayNumber(t time.Time) float64 { return math.Floor(float64(t.Unix()) / secondsADay) }
 
+// DayStart returns the midnight, UTC, that begins a DayNumber.
+func DayStart(day float64) time.Time { return time.Unix(int64(day)*secondsADay, 0).UTC() }
+
 // Count writes a number that is not negative with commas between its thousands.
 func Count[N ~int | ~int64](n N) string {
 	digits := strconv.FormatInt(int64(n), 10)
@@ -115,9 +118,9 @@ func (u Unit) fit(axis *plot.Axis) {
 		case u == Share:
 			label = brief(100*value) + "%"
 		case u == Day && axis.Max-axis.Min > 300:
-			label = time.Unix(int64(value)*secondsADay, 0).UTC().Format("Jan 2006")
+			label = DayStart(value).Format("Jan 2006")
 		case u == Day:
-			label = time.Unix(int64(value)*secondsADay, 0).UTC().Format("2 Jan")
+			label = DayStart(value).Format("2 Jan")
 		}
 		ticks = append(ticks, plot.Tick{Value: value, Label: label})
 	}

@@ -28,12 +28,15 @@ func testReport(t *testing.T, s *site) {
 		}
 	}
 
-	s.writeDump(1, s.day(1))
+	rows := s.day(1)
+	rows[0].CreatedAt, rows[1].CreatedAt = rows[0].CreatedAt.AddDate(70, 0, 0), rows[1].CreatedAt.AddDate(-9, 0, 0)
+	s.writeDump(1, rows)
 	s.write("dumps/01.jsonl", string(must(os.ReadFile(s.path("dumps/01.jsonl"))))+"{\"text\": \"cut\n")
 	s.write("job.toml", "title = \"<script>Town\"\n"+quickConfig)
 	s.write("out/runs/000002.json", "damaged")
 	s.run(job.Options{})
-	shows("<h1>&lt;script&gt;Town</h1>", "Run 3,", "New tweets a night", "<td>01.jsonl</td>")
+	shows("<h1>&lt;script&gt;Town</h1>", "Run 3,", "New tweets a night", "<td>01.jsonl</td>",
+		"Tweets from 6 May 2024 to 7 May 2024, and 2 dated far from the rest.")
 
 	s.write("job.toml", quickConfig)
 	if got := due(s.run(job.Options{})); got != "report" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -122,13 +123,38 @@ func (c *census) covers(t time.Time) bool {
 	return known || len(c.days) == 0
 }
 
+// mainDays returns the days in order, and how many tweets it left out: the few at either end that lie
+// over a month from the rest. One wrong date would otherwise squeeze every chart of days into a corner.
+func (c *census) mainDays() (days []float64, strays int64) {
+	const longestGap, strayShare = 31, 0.01
+	days = slices.Sorted(maps.Keys(c.days))
+	for range 2 {
+		slices.Reverse(days)
+		cut, passed := 0, strays
+		for i := 1; i < len(days); i++ {
+			if passed += c.days[days[i-1]].all(); float64(passed) > strayShare*float64(c.all()) {
+				break
+			}
+			if math.Abs(days[i]-days[i-1]) > longestGap {
+				cut, strays = i, passed
+			}
+		}
+		days = days[cut:]
+	}
+	return days, strays
+}
+
 func (c *census) describe() string {
 	if len(c.days) == 0 {
 		return "No tweet has a date."
 	}
-	text := fmt.Sprintf("Tweets from %s to %s", date(c.period.First), date(c.period.Last))
+	days, strays := c.mainDays()
+	text := fmt.Sprintf("Tweets from %s to %s", date(report.DayStart(days[0])), date(report.DayStart(days[len(days)-1])))
 	if c.earlierDays > 0 {
 		text += fmt.Sprintf(", the newest %d of %d days", len(c.days), len(c.days)+c.earlierDays)
+	}
+	if strays > 0 {
+		text += fmt.Sprintf(", and %s dated far from the rest", report.Count(strays))
 	}
 	return text + "."
 }

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -69,7 +68,8 @@ func dailyPanels(tweets *census) []report.Panel {
 	var all report.Series
 	own, inferred := report.Series{Name: "own point"}, report.Series{Name: "inferred point"}
 	var answered report.Series
-	for _, day := range slices.Sorted(maps.Keys(tweets.days)) {
+	days, _ := tweets.mainDays()
+	for _, day := range days {
 		t := tweets.days[day]
 		all.Add(day, float64(t.all()))
 		own.Add(day, share(t.own, t.all()))
