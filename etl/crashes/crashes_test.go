@@ -54,6 +54,7 @@ var tables = []struct {
 	{"local midnights in UTC", nairobi, localMidnights, "1 01-02 01-02T12:30Z {0 0} //table;2 01-02 - {0 0} //table;3 01-03 01-03T06:00Z {0 0} //table;"},
 	{"a bare date", intake.Settings{}, "id,date\n1,2024-01-02\n", "1 01-02 - {0 0} //table;"},
 	{"a zone in the value", nairobi, `{"features":[{"attributes":{"id":1,"date":1704234600000},"geometry":{"x":36.5,"y":-1.5}}]}`, "1 01-03 01-02T22:30Z {-1.5 36.5} //table;"},
+	{"times with a dot", nairobi, "id,date,time\n1,2024-01-02,0.30\n2,2024-01-02,15.30\n", "1 01-02 01-01T21:30Z {0 0} //table;2 01-02 01-02T12:30Z {0 0} //table;"},
 	{"an unknown time of day", nairobi, "id,date,time\n1,2024-01-02,9999\n", "1 01-02 - {0 0} //table;"},
 	{"grid references are no degrees", nairobi, "id,date,x,y,location\n1,2024-01-02,397228,137185,POINT (36.5 -1.5)\n", "1 01-02 - {-1.5 36.5} //table;"},
 }
@@ -86,7 +87,8 @@ func TestNothingIsGuessed(t *testing.T) {
 	for content, want := range map[string]string{
 		"id,date\n1,2024-01-02 12:00\n":                       "line 2: the time \"2024-01-02 12:00\" has no time zone: give --timezone",
 		"id,date\n1,01/01/2024 12:00Z\n2,01/02/2024 12:00Z\n": "--date-order",
-		localMidnights:            "seems to be a local midnight: give --timezone",
+		localMidnights: "seems to be a local midnight: give --timezone",
+		"id,date,time\n1,2024-01-02,13\n2,2024-01-02,7\n3,2024-01-03,0\n": "an hour without minutes",
 		"id,when\n1,2024-01-02\n": "--column time=NAME",
 	} {
 		if _, _, err := intaketest.Read(t, NewReader, intake.Settings{}, content, show); err == nil || !strings.Contains(err.Error(), want) {

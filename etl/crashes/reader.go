@@ -36,7 +36,7 @@ func NewReader(settings intake.Settings) (intake.Reader[table.Crash], error) {
 	options, err := settings.Options()
 	return intake.Reader[table.Crash]{Noun: "crashes", Options: options,
 		Pieces: func(ctx context.Context, file *source.File) iter.Seq2[intake.Piece[table.Crash], error] {
-			return intake.Tables(ctx, file, options, columns, occurred, func(t intake.Table) func([]string, *batch) error {
+			return intake.Tables(ctx, file, options, columns, occurred, clock, func(t intake.Table) func([]string, *batch) error {
 				return newMaker(t, options).add
 			})
 		}}, errors.Join(err, columns.Check())

@@ -3,6 +3,7 @@ package intake
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -10,12 +11,16 @@ import (
 	"github.com/tweetloc/tweetloc/etl/dates"
 )
 
+var dottedClock = regexp.MustCompile(`^(\d\d?)[.,](\d\d)$`)
+
 // Calendar says how to read a file's dates.
 type Calendar struct {
 	Order     dates.Order
 	zone      *time.Location
 	datesOnly bool // the times seen are all midnight, which is then no time of day
 	oneHour   bool // every time is about the same whole hour with a zone, as is midnight somewhere else
+	hoursOnly bool // the column of times holds no minutes
+	dotted    bool // it writes 15.30, so 0.30 is no fraction of a day
 	days1904  bool
 	swapped   bool // a spreadsheet has taken the day for the month wherever it could
 }
@@ -34,7 +39,12 @@ func (c Calendar) Stamp(date, clock string, clockColumn bool) (dates.Stamp, erro
 		stamp = local
 	}
 	switch {
+	case clockColumn && stamp.Midnight() && c.hoursOnly && clock != "":
+		return stamp, Fatalf("%s seems to be an hour without minutes: write it as 13:00, or leave the times out with --column clock=", quote("the time", clock))
 	case clockColumn && stamp.Midnight():
+		if c.dotted {
+			clock = dottedClock.ReplaceAllString(clock, "$1:$2")
+		}
 		if stamp, err = stamp.WithClock(clock); err != nil {
 			return stamp, fmt.Errorf("%s %w", quote("the time", clock), err)
 		}

@@ -3,6 +3,8 @@ package intake
 import (
 	"cmp"
 	"math/bits"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tweetloc/tweetloc/etl/dates"
@@ -13,6 +15,8 @@ const (
 	tooManyForChance = 3
 	// allText is how many dates, with no serial number among them, show that a file has none.
 	allText = 10_000
+	// surveyedClocks is how many times of day show how their column writes them.
+	surveyedClocks = 1000
 )
 
 // survey learns from a column's dates how to read them.
@@ -25,6 +29,8 @@ type survey struct {
 	firstHour time.Duration
 	varied    bool // the times are not all about firstHour
 	done      bool
+
+	clocks, bareHours int // times of day, and those that are a whole number up to 24
 
 	// A spreadsheet turns the dates that it can read into serial numbers and leaves the rest as text.
 	// If it expects the other order, those are the ones with a day up to 12, and it gets them wrong.
@@ -63,9 +69,21 @@ func (s *survey) add(text string) {
 	s.done = (s.timed || s.bare) && s.varied && s.sound && (s.Order != dates.Unknown || !s.open && s.serials == 0)
 }
 
+func (s *survey) addClock(text string) {
+	if text == "" {
+		return
+	}
+	s.clocks++
+	if hour, err := strconv.Atoi(text); err == nil && len(text) <= 2 && (hour <= 24 || hour == 99) { // 99 and -1 mean unknown
+		s.bareHours++
+	}
+	s.dotted = s.dotted || dottedClock.MatchString(text) && !strings.HasPrefix(text, "0")
+}
+
 func (s *survey) calendar() Calendar {
 	c := s.Calendar
 	c.datesOnly = !s.timed && (s.serials > 0 || s.count >= tooManyForChance)
+	c.hoursOnly = s.clocks >= tooManyForChance && s.bareHours == s.clocks
 	c.oneHour = !s.varied && s.count >= tooManyForChance
 	strays := func(months uint32) int { return bits.OnesCount32(months &^ s.textMonths) }
 	c.swapped = !s.sound && s.textMonths != 0 && s.serials >= tooManyForChance && strays(s.serialDays) <= strays(s.serialMonths)

@@ -21,9 +21,9 @@ type Table struct {
 	Calendar
 }
 
-// Tables cuts a file's table into pieces. timeRole is the role of the dates that are surveyed, or -1.
+// Tables cuts a file's table into pieces. timeRole and clockRole are those of the dates and times of day that are surveyed, or -1.
 // For each block, start returns the function that takes its rows; an error from that sets the row aside.
-func Tables[T any](ctx context.Context, file *source.File, o Options, columns tabular.Columns, timeRole int,
+func Tables[T any](ctx context.Context, file *source.File, o Options, columns tabular.Columns, timeRole, clockRole int,
 	start func(Table) func(cells []string, batch *Batch[T]) error,
 ) iter.Seq2[Piece[T], error] {
 	return func(yield func(Piece[T], error) bool) {
@@ -60,6 +60,11 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 			for i := 0; i < len(block.Rows) && !survey.done; i++ {
 				if row := block.Rows[i]; row.Fault == nil {
 					survey.add(tabular.Value(table.Cell(row.Cells, timeRole)))
+				}
+			}
+			for i := 0; i < len(block.Rows) && clockRole >= 0 && table.Binding[clockRole] >= 0 && survey.clocks < surveyedClocks; i++ {
+				if row := block.Rows[i]; row.Fault == nil {
+					survey.addClock(tabular.Value(table.Cell(row.Cells, clockRole)))
 				}
 			}
 			if (survey.done || heldBytes > surveyBytes) && !release() {

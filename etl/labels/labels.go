@@ -47,7 +47,7 @@ func Read(ctx context.Context, inputs []string, settings intake.Settings) (rows 
 	}
 	reader := intake.Reader[table.Labelled]{Noun: "labelled texts", Options: options,
 		Pieces: func(ctx context.Context, file *source.File) iter.Seq2[intake.Piece[table.Labelled], error] {
-			return intake.Tables(ctx, file, options, columns, -1, rowTaker)
+			return intake.Tables(ctx, file, options, columns, -1, -1, rowTaker)
 		}}
 	report, err = intake.Run(ctx, reader, paths, func(b *batch) *batch { return b }, func(b *batch) error {
 		rows = append(rows, b.Rows...)

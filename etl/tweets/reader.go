@@ -30,7 +30,7 @@ func NewReader(settings intake.Settings) (intake.Reader[table.Tweet], error) {
 		if isJSON, variable := jsonscan.Detect(file.Head); isJSON {
 			return jsonPieces(file, variable, decoders)
 		}
-		return intake.Tables(ctx, file, options, columns, created, func(t intake.Table) func([]string, *batch) error {
+		return intake.Tables(ctx, file, options, columns, created, clock, func(t intake.Table) func([]string, *batch) error {
 			return newRowReader(t, options).take
 		})
 	}}, errors.Join(err, columns.Check())
