@@ -12,7 +12,7 @@ const (
 	recentVisits  = 64
 )
 
-// Habit is a way of weighting an author's tweets.
+// habit is a way of weighting an author's tweets.
 type habit int
 
 const (
@@ -38,23 +38,21 @@ type haunt struct {
 
 // authorSummary describes an author's visible history.
 type authorSummary struct {
-	given    bool    // the tweet names its author
-	tweets   float32 // anywhere
-	inArea   float32
-	totals   [habits]float32
-	idle     float32 // hours since the last tweet
-	span     float32 // hours from the first to the last
-	haunts   int
-	topShare float32 // the highest share of any candidate
+	given  bool    // the tweet names its author
+	tweets float32 // anywhere
+	inArea float32
+	totals [habits]float32
+	idle   float32 // hours since the last tweet
+	haunts int
 }
 
 // authorEvidence is what that history says for one candidate.
 type authorEvidence struct {
-	tweets             float32
-	shares             [habits]float32
-	tweetsSince        float32 // since the last one here
-	away, stay         float32 // hours since the last tweet here, and from the first one here to that
-	lastKm, favouredKm float32 // from the last tweet, and from the author's heaviest spot
+	tweets      float32
+	shares      [habits]float32
+	tweetsSince float32 // since the last one here
+	away, stay  float32 // hours since the last tweet here, and from the first one here to that
+	lastKm      float32 // from the last tweet
 }
 
 var hourLikeness = [24]float32{1, .75, .35, .12, .04, .02, .01, .01, .01, .01, .01, .01, .01, .01, .01, .01, .01, .01, .01, .02, .04, .12, .35, .75}
@@ -66,7 +64,7 @@ func (p *Proposer) recallAuthor(query *corpus.Query) {
 	}
 	p.haunts, p.history = p.haunts[:0], nil
 	summary := &p.tweet.author
-	*summary = authorSummary{given: query.UserID != "", idle: column.Missing, span: column.Missing}
+	*summary = authorSummary{given: query.UserID != "", idle: column.Missing}
 	if p.view.Author == index.Unknown {
 		return
 	}
@@ -76,7 +74,7 @@ func (p *Proposer) recallAuthor(query *corpus.Query) {
 		return
 	}
 	last := p.history[len(p.history)-1].seconds
-	summary.tweets, summary.idle, summary.span = float32(end-start), hoursBetween(last, p.view.Time), hoursBetween(p.history[0].seconds, last)
+	summary.tweets, summary.idle = float32(end-start), hoursBetween(last, p.view.Time)
 
 	stride := 1
 	for back := 0; back < len(p.history); back += stride {
@@ -134,9 +132,7 @@ func (p *Proposer) sampleOwnTerms(start, end int32) {
 			}
 		}
 		term.own = [2]int{first, len(p.hits)}
-		for _, spot := range p.hits[first:] {
-			p.fromAuthor.add(spot, term.idf*term.idf/400/float32(len(p.hits)-first+1))
-		}
+		p.point(p.hits[first:], term, true)
 	}
 }
 
@@ -148,12 +144,8 @@ func (p *Proposer) weighAuthor(candidates []Candidate) {
 	for i := range newest {
 		newest[i] = -1
 	}
-	favoured := &p.haunts[0]
 	for i := range p.haunts {
 		h := &p.haunts[i]
-		if h.weights[daily] > favoured.weights[daily] {
-			favoured = h
-		}
 		for candidate, weight := range p.covers[h.spot].each {
 			for habit, sum := range &h.weights {
 				candidates[candidate].author.shares[habit] += weight * sum
@@ -172,8 +164,7 @@ func (p *Proposer) weighAuthor(candidates []Candidate) {
 		for habit, total := range &summary.totals {
 			e.shares[habit] = (e.shares[habit] + base/4) / (total + 0.25)
 		}
-		summary.topShare = greater(summary.topShare, base)
-		e.lastKm, e.favouredKm = float32(here.Km(p.spots.vectors[p.history[last].spot])), float32(here.Km(p.spots.vectors[favoured.spot]))
+		e.lastKm = float32(here.Km(p.spots.vectors[p.history[last].spot]))
 		e.tweetsSince, e.away, e.stay = column.Missing, column.Missing, column.Missing
 		if newest[i] >= 0 {
 			left := p.history[last-newest[i]].seconds

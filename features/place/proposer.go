@@ -38,7 +38,6 @@ type subject struct {
 	boxCrowd   float32
 	staleness  float32 // hours since the newest visible document
 	venueWords float32
-	candidates int
 	terms      int
 	knownTerms int
 	rarity     float32 // the sum of its terms' IDF
@@ -117,7 +116,6 @@ func (p *Proposer) Propose(block []Candidate, query *corpus.Query) []Candidate {
 		block = append(block, Candidate{Point: p.spots.points[spot], tweet: p.tweet, spot: spot})
 	}
 	candidates := block[start:]
-	p.tweet.candidates = len(candidates)
 	p.weighAuthor(candidates)
 	p.weighPlaces(candidates)
 	p.weighMatches(candidates)

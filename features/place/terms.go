@@ -93,7 +93,7 @@ func (p *Proposer) sampleTerms() {
 		for j, document := range spots {
 			spots[j] = p.spots.of[document]
 		}
-		p.point(spots, term)
+		p.point(spots, term, false)
 	}
 }
 
@@ -106,12 +106,13 @@ func (p *Proposer) sampleRepeats() {
 			p.hits = append(p.hits, p.spots.of[document])
 		}
 		term.own = [2]int{start, len(p.hits)}
-		p.point(p.hits[start:], term)
+		p.point(p.hits[start:], term, false)
 	}
 }
 
 // point adds a term's votes to fromTerms. A spot's vote grows with the square of its share, so a scattered term says little.
-func (p *Proposer) point(spots []int32, term *queryTerm) {
+// Of the author's own uses, only the share beyond their usual one at that spot counts.
+func (p *Proposer) point(spots []int32, term *queryTerm, own bool) {
 	counts := &p.blend // free until choose
 	for _, spot := range spots {
 		counts.add(spot, 1)
@@ -121,7 +122,11 @@ func (p *Proposer) point(spots []int32, term *queryTerm) {
 		weight = 3
 	}
 	for _, spot := range counts.touched {
-		if share := counts.weights[spot] / uses; share > 0.03 {
+		share := counts.weights[spot] / uses
+		if at := p.hauntAt[spot]; own && at > 0 {
+			share -= p.haunts[at-1].weights[always] / p.tweet.author.inArea
+		}
+		if share > 0.03 {
 			p.fromTerms.add(spot, weight*share*share)
 		}
 	}

@@ -69,20 +69,20 @@ func fitPlaces(ctx context.Context, task *Task) (locator.Method, error) {
 }
 
 // pickDrills spreads so many picks over the documents after the warm-up. Later ones get more, since their
-// history is most like the finished model's. An author's burst on one day gets fewer: its tweets repeat one lesson.
+// history is most like the finished model's. An author's burst in one day and cell gets fewer: its tweets repeat one lesson.
 func pickDrills(documents []corpus.Document, count int) []int {
-	type authorDay struct{ author, day int64 }
-	dayOf := func(d *corpus.Document) authorDay { return authorDay{int64(d.Author), d.Time / (24 * 60 * 60)} }
-	bursts := map[authorDay]float64{}
+	type burst struct{ author, day, cell int64 }
+	burstOf := func(d *corpus.Document) burst { return burst{int64(d.Author), d.Time / (24 * 60 * 60), int64(d.Cell)} }
+	bursts := map[burst]float64{}
 	for i := range documents {
-		bursts[dayOf(&documents[i])]++
+		bursts[burstOf(&documents[i])]++
 	}
 	first := corpus.WarmUp(len(documents))
 	cumulative, total := make([]float64, len(documents)-first), 0.0
 	for i := range cumulative {
 		weight := math.Sqrt(float64(i + 1))
 		if document := &documents[first+i]; document.Author != index.Unknown && document.Time != 0 {
-			weight /= math.Sqrt(bursts[dayOf(document)])
+			weight /= math.Pow(bursts[burstOf(document)], 0.3)
 		}
 		total += weight
 		cumulative[i] = total

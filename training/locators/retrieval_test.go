@@ -54,7 +54,9 @@ func TestSearchingMethodsTrainSaveLoadAndLocate(t *testing.T) {
 	}
 	queries := []table.Tweet{{Text: "#SecretDiner3"}, {Text: "unheard of"}, {Text: "lunch", UserID: "user9"}}
 	for _, settings := range all {
-		settings.Trees, settings.MaxQueries = 8, 90
+		if settings.MaxQueries = 90; settings.Method == "l2geo" {
+			settings.Trees = 8
+		}
 		trained, _, err := Train(t.Context(), regulars(300), settings)
 		if err != nil {
 			t.Fatal(err)
@@ -146,7 +148,9 @@ func TestSharingChangesNoGuess(t *testing.T) {
 		searching("l2geo", RetrievalSettings{Features: "common", Vote: 3}),
 		searching("l2geo", RetrievalSettings{Features: "doc_geo"}),
 	} {
-		settings.Trees = 5
+		if settings.Method == "l2geo" {
+			settings.Trees = 5
+		}
 		alone := &Task{Settings: settings, Zone: time.UTC, Past: tweets[:300], Validation: tweets[300:350]}
 		method, err := trainers[settings.Method].fit(t.Context(), alone)
 		if err != nil {

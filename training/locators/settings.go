@@ -91,6 +91,7 @@ func (s Settings) checkEffect() error {
 		set     bool
 		methods []string
 	}{
+		{"--trees", s.Trees != 0, []string{"places", "l2geo"}},
 		{"--retrieval", s.Retrieval != "", []string{"individual", "aggregated"}},
 		{"--vote", s.Vote != 0, []string{"individual", "l2geo"}},
 		{"--ranker", s.Ranker != "", []string{"l2geo"}},
