@@ -39,7 +39,7 @@ func (f *ingestFlags) run(ctx context.Context, out *output,
 // collectLessOften trades memory for time, which is safe here because what an ingest holds is bounded.
 func collectLessOften() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(800)
 		debug.SetMemoryLimit(384 << 20)
 	}
 }

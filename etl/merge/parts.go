@@ -114,7 +114,7 @@ func inRuns(ctx context.Context, records iter.Seq2[spill.Record, error], ends fu
 	plan func([]spill.Record) func(context.Context) error,
 ) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(partsAtOnce, parallel.Workers()+1))
+	group.SetLimit(min(partsAtOnce, parallel.Workers()+2))
 	var run []spill.Record
 	bytes := 0
 	start := func() {

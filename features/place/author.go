@@ -38,21 +38,23 @@ type haunt struct {
 
 // authorSummary describes an author's visible history.
 type authorSummary struct {
-	given  bool    // the tweet names its author
-	tweets float32 // anywhere
-	inArea float32
-	totals [habits]float32
-	idle   float32 // hours since the last tweet
-	haunts int
+	given    bool    // the tweet names its author
+	tweets   float32 // anywhere
+	inArea   float32
+	totals   [habits]float32
+	idle     float32 // hours since the last tweet
+	span     float32 // hours from the first to the last
+	haunts   int
+	topShare float32 // the highest share of any candidate
 }
 
 // authorEvidence is what that history says for one candidate.
 type authorEvidence struct {
-	tweets      float32
-	shares      [habits]float32
-	tweetsSince float32 // since the last one here
-	away, stay  float32 // hours since the last tweet here, and from the first one here to that
-	lastKm      float32 // from the last tweet
+	tweets             float32
+	shares             [habits]float32
+	tweetsSince        float32 // since the last one here
+	away, stay         float32 // hours since the last tweet here, and from the first one here to that
+	lastKm, favouredKm float32 // from the last tweet, and from the author's heaviest spot
 }
 
 var hourLikeness = [24]float32{1, .75, .35, .12, .04, .02, .01, .01, .01, .01, .01, .01, .01, .01, .01, .01, .01, .01, .01, .02, .04, .12, .35, .75}
@@ -64,7 +66,7 @@ func (p *Proposer) recallAuthor(query *corpus.Query) {
 	}
 	p.haunts, p.history = p.haunts[:0], nil
 	summary := &p.tweet.author
-	*summary = authorSummary{given: query.UserID != "", idle: column.Missing}
+	*summary = authorSummary{given: query.UserID != "", idle: column.Missing, span: column.Missing}
 	if p.view.Author == index.Unknown {
 		return
 	}
@@ -74,7 +76,7 @@ func (p *Proposer) recallAuthor(query *corpus.Query) {
 		return
 	}
 	last := p.history[len(p.history)-1].seconds
-	summary.tweets, summary.idle = float32(end-start), hoursBetween(last, p.view.Time)
+	summary.tweets, summary.idle, summary.span = float32(end-start), hoursBetween(last, p.view.Time), hoursBetween(p.history[0].seconds, last)
 
 	stride := 1
 	for back := 0; back < len(p.history); back += stride {
@@ -144,8 +146,12 @@ func (p *Proposer) weighAuthor(candidates []Candidate) {
 	for i := range newest {
 		newest[i] = -1
 	}
+	favoured := &p.haunts[0]
 	for i := range p.haunts {
 		h := &p.haunts[i]
+		if h.weights[daily] > favoured.weights[daily] {
+			favoured = h
+		}
 		for candidate, weight := range p.covers[h.spot].each {
 			for habit, sum := range &h.weights {
 				candidates[candidate].author.shares[habit] += weight * sum
@@ -164,7 +170,8 @@ func (p *Proposer) weighAuthor(candidates []Candidate) {
 		for habit, total := range &summary.totals {
 			e.shares[habit] = (e.shares[habit] + base/4) / (total + 0.25)
 		}
-		e.lastKm = float32(here.Km(p.spots.vectors[p.history[last].spot]))
+		summary.topShare = greater(summary.topShare, base)
+		e.lastKm, e.favouredKm = float32(here.Km(p.spots.vectors[p.history[last].spot])), float32(here.Km(p.spots.vectors[favoured.spot]))
 		e.tweetsSince, e.away, e.stay = column.Missing, column.Missing, column.Missing
 		if newest[i] >= 0 {
 			left := p.history[last-newest[i]].seconds

@@ -33,7 +33,9 @@ func define(group, name string, value func(*Candidate) float32) feature {
 var textFeatures = column.Set[Candidate]{
 	define(Tweet, "style", func(c *Candidate) float32 { return float32(c.tweet.style) }),
 	define(Tweet, "words", func(c *Candidate) float32 { return float32(c.tweet.Words) }),
+	define(Tweet, "hashtags", func(c *Candidate) float32 { return float32(c.tweet.Hashtags) }),
 	define(Tweet, "hour", func(c *Candidate) float32 { return ifKnown(c.tweet.seconds != 0, float32((c.tweet.hour+19)%24)) }),
+	define(Tweet, "weekend", func(c *Candidate) float32 { return column.Flag(c.tweet.weekend()) }),
 	define(Tweet, "box_km", func(c *Candidate) float32 { return ifKnown(c.tweet.boxKm > 0, c.tweet.boxKm) }),
 	define(Tweet, "box_crowd", func(c *Candidate) float32 { return ifKnown(c.tweet.boxKm > 0, c.tweet.boxCrowd) }),
 	define(Tweet, "model_age_hours", func(c *Candidate) float32 { return c.tweet.staleness }),
@@ -48,10 +50,14 @@ var textFeatures = column.Set[Candidate]{
 
 	define(Matches, "match_share", func(c *Candidate) float32 { return c.match.share }),
 	define(Matches, "match_top3", func(c *Candidate) float32 { return c.match.top3 }),
+	define(Matches, "match_top10", func(c *Candidate) float32 { return c.match.top10 }),
 	define(Matches, "match_count", func(c *Candidate) float32 { return c.match.count }),
 	define(Matches, "match_score", func(c *Candidate) float32 { return c.match.best }),
+	define(Matches, "match_overlap", func(c *Candidate) float32 { return c.match.best / (c.tweet.rarity + 1) }),
+	define(Matches, "match_to_best", func(c *Candidate) float32 { return c.match.best / c.tweet.bestMatch }),
 	define(Matches, "match_likeness", func(c *Candidate) float32 { return c.match.likeness }),
-	define(Matches, "match_newest_hours", func(c *Candidate) float32 { return c.match.age }),
+	define(Matches, "match_age_hours", func(c *Candidate) float32 { return c.match.age }),
+	define(Matches, "match_newest_hours", func(c *Candidate) float32 { return c.match.nearAge }),
 
 	define(Terms, "term_best", func(c *Candidate) float32 { return c.terms.best }),
 	define(Terms, "term_best_uses", func(c *Candidate) float32 { return c.terms.bestUses }),
@@ -69,6 +75,7 @@ var textFeatures = column.Set[Candidate]{
 	define(Terms, "repeat_best", func(c *Candidate) float32 { return c.ownTerms.best }),
 	define(Terms, "repeat_sure", func(c *Candidate) float32 { return c.ownTerms.sure }),
 	define(Terms, "repeat_vote_share", func(c *Candidate) float32 { return c.ownTerms.voteShare }),
+	define(Terms, "repeat_overlap", func(c *Candidate) float32 { return c.ownTerms.rarity / (c.tweet.rarity + 1) }),
 	define(Terms, "repeat_bayes", func(c *Candidate) float32 { return c.ownTerms.bayes }),
 	define(Terms, "repeat_posterior_lead", func(c *Candidate) float32 { return c.ownTerms.posteriorGap }),
 }
@@ -76,6 +83,9 @@ var textFeatures = column.Set[Candidate]{
 var authorFeatures = column.Set[Candidate]{
 	define(Author, "author_tweets", func(c *Candidate) float32 { return ifKnown(c.tweet.author.given, c.tweet.author.inArea) }),
 	define(Author, "author_idle_hours", func(c *Candidate) float32 { return c.tweet.author.idle }),
+	define(Author, "author_span_hours", func(c *Candidate) float32 { return c.tweet.author.span }),
+	define(Author, "author_tweets_a_spot", func(c *Candidate) float32 { return c.tweet.author.inArea / float32(c.tweet.author.haunts) }),
+	define(Author, "author_top_share", func(c *Candidate) float32 { return c.known(c.tweet.author.topShare) }),
 	define(Author, "author_share", func(c *Candidate) float32 { return c.known(c.author.shares[always]) }),
 	define(Author, "author_share_latest", func(c *Candidate) float32 { return c.known(c.author.shares[latest]) }),
 	define(Author, "author_share_lately", func(c *Candidate) float32 { return c.known(c.author.shares[lately]) }),
@@ -91,6 +101,7 @@ var authorFeatures = column.Set[Candidate]{
 	define(Author, "author_away_hours", func(c *Candidate) float32 { return c.known(c.author.away) }),
 	define(Author, "author_stay_hours", func(c *Candidate) float32 { return c.known(c.author.stay) }),
 	define(Author, "author_last_km", func(c *Candidate) float32 { return c.known(c.author.lastKm) }),
+	define(Author, "author_favoured_km", func(c *Candidate) float32 { return c.known(c.author.favouredKm) }),
 }
 
 // stranger reports whether the tweet names an author who has no visible history.

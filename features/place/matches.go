@@ -16,12 +16,12 @@ type match struct {
 
 // matchEvidence is what the best matches say for one candidate.
 type matchEvidence struct {
-	share    float32 // of the matches, weighted steeply by score
-	top3     float32
-	count    float32
-	best     float32 // the best score here
-	age      float32 // of the newest match here, in hours
-	likeness float32 // of that match
+	share        float32 // of the matches, weighted steeply by score
+	top3, top10  float32
+	count        float32
+	best         float32 // the best score here
+	age, nearAge float32 // in hours: of that match, and of the newest good one
+	likeness     float32 // of that match
 }
 
 // findMatches ranks the newest documents of each term. Ties go to the newer document.
@@ -120,7 +120,7 @@ func steep(ratio float32) float32 { return ratio * ratio * ratio * ratio }
 
 func (p *Proposer) weighMatches(candidates []Candidate) {
 	for i := range candidates {
-		candidates[i].match.age = column.Missing
+		candidates[i].match.age, candidates[i].match.nearAge = column.Missing, column.Missing
 	}
 	for rank, found := range p.matches {
 		near := &p.covers[p.spots.of[found.document]]
@@ -133,13 +133,14 @@ func (p *Proposer) weighMatches(candidates []Candidate) {
 			e.share += weight * share
 			e.count += weight
 			e.top3 += weight * column.Flag(rank < 3)
+			e.top10 += weight * column.Flag(rank < 10)
 			if weight < 0.5 {
 				continue
 			}
 			if e.best == 0 {
-				e.best, e.likeness, e.age = found.score, found.likeness, age
-			} else if age < e.age {
-				e.age = age
+				e.best, e.likeness, e.age, e.nearAge = found.score, found.likeness, age, age
+			} else if age < e.nearAge {
+				e.nearAge = age
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func fitPlaces(ctx context.Context, task *Task) (locator.Method, error) {
 		drills[i] = task.drill(&task.Past[at], limitFor(at, random), crowd, random)
 	}
 	ensemble, err := boost.Train(ctx, placeRows(places, features, drills), nil, boost.Settings{
-		Objective: boost.LogLoss, Trees: trees, Leaves: 32, LearningRate: 0.08,
+		Objective: boost.LogLoss, Trees: trees, Leaves: 48, LearningRate: 0.08,
 		MinLeafRows: min(100, count/20+1), L2: 10, FeatureFraction: 0.4, Seed: task.Seed,
 	})
 	if err != nil {
@@ -82,7 +82,7 @@ func pickDrills(documents []corpus.Document, count int) []int {
 	for i := range cumulative {
 		weight := math.Sqrt(float64(i + 1))
 		if document := &documents[first+i]; document.Author != index.Unknown && document.Time != 0 {
-			weight /= math.Pow(bursts[burstOf(document)], 0.3)
+			weight /= math.Pow(bursts[burstOf(document)], 0.35)
 		}
 		total += weight
 		cumulative[i] = total
