@@ -130,6 +130,9 @@ func inRuns(ctx context.Context, records iter.Seq2[spill.Record, error], ends fu
 		if err != nil {
 			return cmp.Or(group.Wait(), err)
 		}
+		if len(run) == cap(run) {
+			run = slices.Grow(run, 3*len(run)) // append alone would copy a large run many times, while other cores wait
+		}
 		run, bytes = append(run, record), bytes+len(record.Data)
 	}
 	if len(run) > 0 {

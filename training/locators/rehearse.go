@@ -77,7 +77,7 @@ func (o outcomes) calibration() locator.Calibration {
 // temper moves curves over log-odds most of the way back to those odds' own probabilities. Trees that are
 // fitted again with the held-back tweets have learnt part of the correction, and part of it was chance.
 func temper(c locator.Calibration) {
-	const kept = 0.25
+	const kept = 0.4
 	for situation, curve := range c.Curves {
 		var tempered calibration.Curve
 		for score := -8.0; score <= 8; score += 0.25 {
