@@ -54,7 +54,7 @@ func readChunk(stored parquet.ColumnChunk) (*chunk, error) {
 	default:
 		c.width = (stored.Type().Length() + 7) / 8
 	}
-	c.values = make([]byte, 0, min(expected*c.width, trustedBytes))
+	c.values = roomFor(min(expected*c.width, trustedBytes))
 	pages := stored.Pages()
 	defer pages.Close()
 	for {

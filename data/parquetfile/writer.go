@@ -20,6 +20,9 @@ const (
 	groupRows  = 128 << 10
 	groupBytes = 32 << 20
 
+	// pageBytes keeps the open pages of all columns in a core's cache. Snappy looks no further back than this.
+	pageBytes = 64 << 10
+
 	stepRows     = 8 << 10 // written between two looks at the limits
 	parallelRows = 1 << 10 // fewer are not worth a goroutine
 )
@@ -49,7 +52,7 @@ func NewWriter(w io.Writer, schema *arrow.Schema) (*Writer, error) {
 		// No query skips by these bounds, and they would put a copy of somebody's text in the footer.
 		parquet.SkipPageBounds(table.Text), parquet.SkipPageBounds(table.Geometry),
 		parquet.SkipPageBounds("hashtags", "list", "element"), parquet.SkipPageBounds("mentions", "list", "element"),
-		parquet.DataPageStatistics(false), parquet.KeyValueMetadata(VersionKey, strconv.Itoa(FormatVersion)))
+		parquet.PageBufferSize(pageBytes), parquet.DataPageStatistics(false), parquet.KeyValueMetadata(VersionKey, strconv.Itoa(FormatVersion)))
 	for i, key := range schema.Metadata().Keys() {
 		out.SetKeyValueMetadata(key, schema.Metadata().Values()[i])
 	}

@@ -88,6 +88,7 @@ func (r *Ranker) stageGroup(ctx context.Context, path string, file *parquetfile.
 		if column.Values, err = file.Column(group, features[feature]); err != nil {
 			return err
 		}
+		defer parquetfile.Recycle(column.Values) // staging copies
 		if column.Values.DataType().ID() != arrow.FLOAT64 {
 			if values, exact, _ := table.Numbers[float32](column); exact {
 				stage.Set(feature, values)
