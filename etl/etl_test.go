@@ -14,7 +14,7 @@ import (
 	"github.com/tweetloc/tweetloc/etl/intake/intaketest"
 )
 
-const dump = `{"id":1,"created_at":"2016-07-25T12:00:00.5Z","user_id":7,"text":"a &amp;amp; #b @c","lang":"en","source":"App","is_retweet":true,"lat":41.25,"lon":-87.5,` +
+const dump = `{"id":1,"created_at":"2016-07-25T12:00:00.5Z","user_id":7,"text":"a &amp;amp; #b @c","lang":"en","source":"App","retweeted_status":{"id":3,"user":{"id":4}},"lat":41.25,"lon":-87.5,` +
 	`"place":{"full_name":"Town","place_type":"city","bounding_box":{"coordinates":[[[-88,41],[-87,42],[-87,41]]]}}}
 {"text":"no id or time"}
 {"delete":{"status":{"id":9}}}

@@ -34,11 +34,11 @@ type Location struct {
 	Cell       string
 }
 
-// WithLocations turns a record of tweets into one of the located table: it loses user_id, and gets the given points in place of its own.
+// WithLocations turns a record of tweets into one of the located table: it loses the ids of users, and gets the given points in place of its own.
 func WithLocations(tweets arrow.Record, modelID string, location func(i int) Location) arrow.Record {
 	n := int(tweets.NumRows())
 	lat, lon, geometry := PointColumns(n, func(i int) geo.Point { return location(i).Point })
-	return With(Without(tweets, UserID), lat, lon, geometry,
+	return With(Without(tweets, UserID, RetweetedUserID), lat, lon, geometry,
 		StringColumn(LocationSource, n, func(i int) string { return location(i).Source }),
 		FloatColumn(Confidence, n, func(i int) float64 { return location(i).Confidence }),
 		StringColumn(Cell, n, func(i int) string { return location(i).Cell }),

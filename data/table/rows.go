@@ -22,6 +22,13 @@ type Tweet struct {
 	Hashtags  []string // without "#"
 	Mentions  []string // screen names, without "@"
 	Retweet   bool     // by the dump's own fields, not by the text
+	Original  Original // of a retweet, as far as the dump names it
+}
+
+// Original names the tweet that a retweet passes on, so that deleting it can delete the retweet too.
+type Original struct {
+	ID     string
+	UserID string
 }
 
 // Place is the named area that an author attached to a tweet.

@@ -19,6 +19,9 @@ const (
 	Lon       = "lon"
 	Geometry  = "geometry"
 	IsRetweet = "is_retweet"
+
+	RetweetedID     = "retweeted_id"
+	RetweetedUserID = "retweeted_user_id"
 )
 
 // TweetSchema is the schema of the tweets table.
@@ -51,6 +54,8 @@ func TweetRecord(tweets []Tweet) arrow.Record {
 		ListColumn("hashtags", n, func(i int) []string { return tweets[i].Hashtags }),
 		ListColumn("mentions", n, func(i int) []string { return tweets[i].Mentions }),
 		BoolColumn(IsRetweet, n, func(i int) bool { return tweets[i].Retweet }),
+		StringColumn(RetweetedID, n, func(i int) string { return tweets[i].Original.ID }),
+		StringColumn(RetweetedUserID, n, func(i int) string { return tweets[i].Original.UserID }),
 		geometry,
 	)
 }
@@ -76,6 +81,7 @@ func (r *Reader) tweets() func(int) Tweet {
 	west, south, east, north := r.Floats("place_west"), r.Floats("place_south"), r.Floats("place_east"), r.Floats("place_north")
 	language, app := r.Strings("language"), r.Strings("app")
 	hashtags, mentions, retweet := r.Lists("hashtags"), r.Lists("mentions"), r.Bools(IsRetweet)
+	originalID, originalUser := r.Strings(RetweetedID), r.Strings(RetweetedUserID)
 	return func(i int) Tweet {
 		place := Place{Name: placeName(i), Type: placeType(i)}
 		if !math.IsNaN(west(i)) {
@@ -86,6 +92,7 @@ func (r *Reader) tweets() func(int) Tweet {
 		return Tweet{
 			ID: id(i), CreatedAt: createdAt(i), UserID: userID(i), Text: text(i), Point: point(i), Place: place,
 			Language: language(i), App: app(i), Hashtags: hashtags(i), Mentions: mentions(i), Retweet: retweet(i),
+			Original: Original{originalID(i), originalUser(i)},
 		}
 	}
 }

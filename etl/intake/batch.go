@@ -79,9 +79,11 @@ func (b *Batch[T]) KeepList(texts []string) []string {
 	return b.lists[start:len(b.lists):len(b.lists)]
 }
 
-// Withdraw takes a notice, and copies its strings.
-func (b *Batch[T]) Withdraw(action, tweetID, userID string) {
-	b.Withdrawn = append(b.Withdrawn, Notice{action, strings.Clone(tweetID), strings.Clone(userID)})
+// Withdraw takes the notices of one record, and copies their ids.
+func (b *Batch[T]) Withdraw(notices ...Notice) {
+	for _, n := range notices {
+		b.Withdrawn = append(b.Withdrawn, Notice{n.Action, strings.Clone(n.TweetID), strings.Clone(n.UserID)})
+	}
 	b.Counts.Withdrawals++
 	b.Note()
 }

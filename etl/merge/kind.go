@@ -31,9 +31,9 @@ type Kind[T any] struct {
 	// versioned is set if a later copy replaces a row, so that a file must not be applied twice.
 	versioned bool
 
-	// author and scrub are set if notices apply.
-	author func(*T) string
-	scrub  func(*T)
+	// names and scrub are set if notices apply.
+	names func(body string) names
+	scrub func(*T)
 }
 
 func (k *Kind[T]) rowOf(body string) (row T) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/etl/intake"
 	"github.com/tweetloc/tweetloc/etl/jsonscan"
 )
@@ -29,12 +30,19 @@ type reach struct {
 	isNew bool
 }
 
-// ledger keeps the notices. Those about whole authors are few, and are held in memory.
+// names are the ids by which a notice can reach a tweet.
+type names struct {
+	id, author string
+	original   table.Original
+}
+
+// ledger keeps the notices. Those that reach beyond their own id are also held in memory.
 type ledger struct {
 	dir     string
 	editor  *dataset.Editor
 	files   int
 	authors map[intake.Notice]reach // by action and author
+	deleted []uint64                // the keys of the new deletes, and of the older ones that a new row may retweet
 	pending bytes.Buffer
 }
 
@@ -85,6 +93,37 @@ func (l *ledger) addAuthor(notice intake.Notice, isNew bool) {
 	who := intake.Notice{Action: strings.Clone(notice.Action), UserID: strings.Clone(notice.UserID)}
 	if known := l.authors[who]; last > known.last || last == known.last && !isNew {
 		l.authors[who] = reach{last, isNew}
+	}
+}
+
+// addDeleted leaves out an id that is no number, whose key others may share. No retweet names one.
+func (l *ledger) addDeleted(id string) {
+	if key, rest := idKey(id); rest == "" {
+		l.deleted = append(l.deleted, key)
+	}
+}
+
+// withdraws reports what becomes of a tweet through its author or, if it is a retweet, its original. deleted must be sorted.
+func (l *ledger) withdraws(n names, onlyNew bool) (deleted, scrubbed bool) {
+	if n.original.ID != "" {
+		key, _ := idKey(n.original.ID)
+		_, deleted = slices.BinarySearch(l.deleted, key)
+	}
+	if len(l.authors) == 0 {
+		return deleted, false
+	}
+	deleted = deleted || l.covers(intake.Delete, n.author, n.id, onlyNew) || l.covers(intake.Delete, n.original.UserID, n.original.ID, onlyNew)
+	return deleted, l.covers(intake.ScrubGeo, n.author, n.id, onlyNew)
+}
+
+// forgetAuthor drops the new notices that took a tweet's id for a user's as well, as a compliance job's do.
+// Only counted ids, which are short, can be both.
+func (l *ledger) forgetAuthor(tweetID string) {
+	const shortestFromClock = 15
+	for _, action := range [...]string{intake.Delete, intake.ScrubGeo} {
+		if who := (intake.Notice{Action: action, UserID: tweetID}); len(tweetID) >= shortestFromClock && l.authors[who].isNew {
+			delete(l.authors, who)
+		}
 	}
 }
 

@@ -46,11 +46,12 @@ type Merge[T any] struct {
 	parts  []dataset.Part
 	ledger ledger
 
-	packers sync.Pool
-	mu      sync.Mutex
-	byID    spill.Sorter
-	keys    keySet   // of the ids in the new rows and notices
-	digests []uint64 // of each input path's rows
+	packers   sync.Pool
+	mu        sync.Mutex
+	byID      spill.Sorter
+	keys      keySet   // of the ids in the new rows and notices
+	originals keySet   // of the tweets that the new rows retweet
+	digests   []uint64 // of each input path's rows
 
 	added, edits spill.Sorter // by time, and by part
 	days         map[string]bool
@@ -88,21 +89,19 @@ func (m *Merge[T]) Close() error {
 type Packed struct {
 	path    int
 	records []spill.Record
-	authors []intake.Notice
+	notices []intake.Notice
 	digest  uint64
 }
 
 // Pack prepares a batch from the path with the given number. It is safe for many goroutines.
 func (m *Merge[T]) Pack(path int, batch *intake.Batch[T]) Packed {
-	p, packed := m.packers.Get().(*packer[T]), Packed{path: path}
+	p, packed := m.packers.Get().(*packer[T]), Packed{path: path, notices: batch.Withdrawn}
 	defer m.packers.Put(p)
 	for i := range batch.Rows {
 		p.row(&batch.Rows[i], newRow, origin{uint32(path), uint32(batch.File), uint64(batch.Piece)<<32 | uint64(i)})
 	}
 	for _, notice := range batch.Withdrawn {
-		if notice.UserID != "" {
-			packed.authors = append(packed.authors, notice)
-		} else {
+		if notice.UserID == "" {
 			p.notice(notice.TweetID, notice.Action, newNotice)
 		}
 	}
@@ -120,21 +119,39 @@ func (m *Merge[T]) Add(packed Packed) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.digests[packed.path] += packed.digest
-	for _, notice := range packed.authors {
-		m.ledger.addAuthor(notice, true)
+	for _, notice := range packed.notices {
+		if notice.UserID != "" {
+			m.ledger.addAuthor(notice, true)
+		} else if notice.Action == intake.Delete {
+			m.ledger.addDeleted(notice.TweetID)
+		}
 	}
 	if len(m.parts) > 0 || m.ledger.files > 0 {
 		for _, record := range packed.records {
 			m.keys.add(record.Key)
+			m.noteOriginal(record)
 		}
 	}
 	return m.byID.Add(packed.records)
+}
+
+func (m *Merge[T]) noteOriginal(record spill.Record) {
+	if m.ledger.files == 0 {
+		return
+	}
+	if e := entryOf(record.Data); e.class == newRow {
+		if id := m.kind.names(e.body).original.ID; id != "" {
+			key, _ := idKey(id)
+			m.originals.add(key)
+		}
+	}
 }
 
 // Commit changes the table, and records the problems in place of earlier ones of the same paths.
 // If it fails or is killed, the table is whole, and the next change completes or drops this one.
 func (m *Merge[T]) Commit(ctx context.Context, paths []string, problems []intake.Problem) (Outcome, error) {
 	m.keys.seal()
+	m.originals.seal()
 	staged := map[string]string{}
 	for _, step := range []func() error{
 		m.recallNotices,

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,6 +106,42 @@ func TestNightsAgreeWithAModel(t *testing.T) {
 		if got := held(t, Tweets, dir); fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("seed %d:\n got %v\nwant %v", seed, got, want)
 		}
+	}
+}
+
+func TestRetweetsGoWithTheirOriginal(t *testing.T) {
+	rows := []table.Tweet{
+		{ID: "20", Text: "RT", Retweet: true, Original: table.Original{ID: "10", UserID: "1"}},
+		{ID: "21", Text: "RT", Retweet: true, Original: table.Original{ID: "11", UserID: "2"}},
+		{ID: "22", Text: "RT", Retweet: true, Original: table.Original{ID: "12", UserID: "2"}},
+	}
+	for want, notice := range map[string]intake.Notice{
+		"[21 22]":    {Action: intake.Delete, TweetID: "10"},
+		"[20 22]":    {Action: intake.Delete, TweetID: "11", UserID: "2"},
+		"[20 21 22]": {Action: intake.ScrubGeo, TweetID: "10"},
+	} {
+		for noticeNight := range 3 {
+			dir := t.TempDir()
+			for n, tonight := range [][]table.Tweet{nil, rows, nil} {
+				if n == noticeNight {
+					night(t, Tweets, dir, tonight, notice)
+				} else {
+					night(t, Tweets, dir, tonight)
+				}
+			}
+			if got := fmt.Sprint(slices.Sorted(maps.Keys(held(t, Tweets, dir)))); got != want {
+				t.Errorf("%v on night %d leaves %s", notice, noticeNight, got)
+			}
+		}
+	}
+}
+
+func TestATweetsIDIsNotKeptAsAnAuthors(t *testing.T) {
+	const id = "757545964427804672"
+	dir := t.TempDir()
+	night(t, Tweets, dir, []table.Tweet{{ID: id, Text: "a"}}, intake.Notice{Action: intake.Delete, TweetID: id}, intake.Notice{Action: intake.Delete, UserID: id})
+	if kept, err := os.ReadFile(filepath.Join(dir, noticesName, "000000.jsonl")); err != nil || strings.Contains(string(kept), "user_id") {
+		t.Errorf("the notices are %s, %v", kept, err)
 	}
 }
 

@@ -3,6 +3,7 @@ package merge
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -14,14 +15,17 @@ import (
 func (m *Merge[T]) recallNotices() error {
 	p := packer[T]{kind: m.kind}
 	return m.ledger.read(func(notice intake.Notice) error {
-		switch {
-		case notice.UserID != "":
+		if notice.UserID != "" {
 			m.ledger.addAuthor(notice, false)
-		case m.keys.has(notice.TweetID):
-			p.notice(notice.TweetID, notice.Action, oldNotice)
-			return m.byID.Add(p.take())
+			return nil
 		}
-		return nil
+		if notice.Action == intake.Delete && m.originals.has(notice.TweetID) {
+			m.ledger.addDeleted(notice.TweetID)
+		}
+		if m.keys.has(notice.TweetID) {
+			p.notice(notice.TweetID, notice.Action, oldNotice)
+		}
+		return m.byID.Add(p.take())
 	})
 }
 
@@ -29,10 +33,14 @@ func (m *Merge[T]) recallNotices() error {
 func (m *Merge[T]) recallRows(ctx context.Context) error {
 	columns := []string{m.kind.idColumn}
 	if m.ledger.hasNewAuthors() {
-		columns = append(columns, table.UserID)
+		columns = append(columns, table.UserID, table.RetweetedID, table.RetweetedUserID)
+	} else if len(m.ledger.deleted) > 0 {
+		columns = append(columns, table.RetweetedID)
 	}
-	concerned := func(id, author string) bool {
-		return m.keys.has(id) || author != "" && (m.ledger.covers(intake.Delete, author, id, true) || m.ledger.covers(intake.ScrubGeo, author, id, true))
+	slices.Sort(m.ledger.deleted)
+	concerned := func(n names) bool {
+		deleted, scrubbed := m.ledger.withdraws(n, true)
+		return deleted || scrubbed || m.keys.has(n.id)
 	}
 	wholeParts := make(chan struct{}, partsAtOnce)
 	return parallel.Try(ctx, len(m.parts), func(_, number int) error {
@@ -59,19 +67,20 @@ func (m *Merge[T]) recallRows(ctx context.Context) error {
 	})
 }
 
-func concernedRows(ctx context.Context, part dataset.Part, columns []string, concerned func(id, author string) bool) (rows []int, err error) {
+func concernedRows(ctx context.Context, part dataset.Part, columns []string, concerned func(names) bool) (rows []int, err error) {
 	first := 0
 	for record, err := range part.Records(ctx, columns...) {
 		if err != nil {
 			return nil, err
 		}
-		reader := table.NewReader(record, columns...)
+		reader := table.NewReader(record, columns[0])
 		id, author := reader.Strings(columns[0]), reader.Strings(table.UserID)
+		originalID, originalUser := reader.Strings(table.RetweetedID), reader.Strings(table.RetweetedUserID)
 		if err := reader.Err(); err != nil {
 			return nil, fmt.Errorf("%s: %w", part.Path, err)
 		}
 		for i := range int(record.NumRows()) {
-			if concerned(id(i), author(i)) {
+			if concerned(names{id(i), author(i), table.Original{ID: originalID(i), UserID: originalUser(i)}}) {
 				rows = append(rows, first+i)
 			}
 		}

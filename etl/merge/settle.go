@@ -50,6 +50,7 @@ func (m *Merge[T]) settle(ctx context.Context) (err error) {
 	if s.applied, err = m.noteDigests(); err != nil {
 		return err
 	}
+	slices.Sort(m.ledger.deleted)
 	seen := 0
 	for record, err := range m.byID.Sorted() {
 		if seen++; err == nil && seen%batchRows == 0 {
@@ -135,7 +136,7 @@ func (s *settler[T]) arrive(e entry) error {
 func (s *settler[T]) finish() error {
 	old, fresh := s.notices[oldNotice], s.notices[newNotice]
 	deleted, scrubbed := old.delete || fresh.delete, old.scrub || fresh.scrub
-	if s.lone != "" && !deleted && !scrubbed && len(s.ledger.authors) == 0 {
+	if s.lone != "" && !deleted && !scrubbed && !s.reached(s.lone) {
 		s.outcome.New++
 		return s.added.AddOne(spill.Record{Key: s.loneWhen, Data: s.lone})
 	}
@@ -154,18 +155,35 @@ func (s *settler[T]) finish() error {
 	s.decodeLone()
 	for i := range s.versions {
 		v := &s.versions[i]
-		covered := func(action string) bool {
-			return s.kind.author != nil && s.ledger.covers(action, s.kind.author(&v.row), *s.kind.id(&v.row), false)
-		}
-		if err := s.finishVersion(v, deleted || covered(intake.Delete), scrubbed || covered(intake.ScrubGeo)); err != nil {
+		s.ledger.forgetAuthor(*s.kind.id(&v.row))
+		if err := s.finishVersion(v, deleted, scrubbed); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// reached reports whether a notice about an author or an original applies to an entry.
+func (s *settler[T]) reached(data string) bool {
+	if len(s.ledger.authors)+len(s.ledger.deleted) == 0 {
+		return false
+	}
+	deleted, scrubbed := s.ledger.withdraws(s.kind.names(entryOf(data).body), false)
+	return deleted || scrubbed
+}
+
+func (s *settler[T]) entryFor(row *T) string {
+	s.packer.row(row, newRow, origin{})
+	return s.packer.take()[0].Data
+}
+
 func (s *settler[T]) finishVersion(v *version[T], deleted, scrubbed bool) error {
 	s.outcome.Repeated += v.copies
+	data := s.entryFor(&v.row)
+	if s.kind.names != nil {
+		gone, unplaced := s.ledger.withdraws(s.kind.names(entryOf(data).body), false)
+		deleted, scrubbed = deleted || gone, scrubbed || unplaced
+	}
 	if deleted {
 		if s.outcome.Withheld += v.copies; v.held == nil {
 			return nil
@@ -175,9 +193,8 @@ func (s *settler[T]) finishVersion(v *version[T], deleted, scrubbed bool) error 
 	}
 	if scrubbed {
 		s.kind.scrub(&v.row)
+		data = s.entryFor(&v.row)
 	}
-	s.packer.row(&v.row, newRow, origin{})
-	data := s.packer.take()[0].Data
 	final := entryOf(data)
 	switch {
 	case v.held == nil:

@@ -67,7 +67,7 @@ func (s *Share) Take(record arrow.Record) (fresh []intake.Notice, err error) {
 	for i := range tweets {
 		switch tweet := &tweets[i]; {
 		case action(i) != "":
-			if notices.Withdraw(strings.Clone(action(i)), tweet.ID, tweet.UserID); part(i) == "" {
+			if notices.Withdraw(intake.Notice{Action: strings.Clone(action(i)), TweetID: tweet.ID, UserID: tweet.UserID}); part(i) == "" {
 				fresh = append(fresh, notices.Withdrawn[len(notices.Withdrawn)-1])
 			}
 		case part(i) == "":

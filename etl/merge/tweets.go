@@ -21,12 +21,12 @@ var Tweets = &Kind[table.Tweet]{
 	id:       func(t *table.Tweet) *string { return &t.ID },
 	position: func(t *table.Tweet) (time.Time, geo.Point) { return t.CreatedAt, t.Point },
 	identity: func(t *table.Tweet) []string { return []string{t.UserID, strconv.FormatInt(t.CreatedAt.Unix(), 10)} },
-	author:   func(t *table.Tweet) string { return t.UserID },
+	names:    tweetNames,
 	scrub:    func(t *table.Tweet) { t.Point, t.Place = geo.Point{}, table.Place{} },
 }
 
 func encodeTweet(e *encoder, t *table.Tweet) {
-	e.strings(t.ID, t.UserID, t.Text, t.Place.Name, t.Place.Type, t.Language, t.App)
+	e.strings(t.ID, t.UserID, t.Original.ID, t.Original.UserID, t.Text, t.Place.Name, t.Place.Type, t.Language, t.App)
 	e.time(t.CreatedAt)
 	e.point(t.Point)
 	e.point(geo.Point{Lat: t.Place.Box.South, Lon: t.Place.Box.West})
@@ -36,8 +36,15 @@ func encodeTweet(e *encoder, t *table.Tweet) {
 	e.flag(t.Retweet)
 }
 
+// tweetNames decodes only the start of a tweet.
+func tweetNames(body string) names {
+	d := decoder{data: body}
+	return names{d.string(), d.string(), table.Original{ID: d.string(), UserID: d.string()}}
+}
+
 func decodeTweet(d *decoder, t *table.Tweet) {
-	t.ID, t.UserID, t.Text, t.Place.Name, t.Place.Type, t.Language, t.App = d.string(), d.string(), d.string(), d.string(), d.string(), d.string(), d.string()
+	t.ID, t.UserID, t.Original.ID, t.Original.UserID = d.string(), d.string(), d.string(), d.string()
+	t.Text, t.Place.Name, t.Place.Type, t.Language, t.App = d.string(), d.string(), d.string(), d.string(), d.string()
 	t.CreatedAt, t.Point = d.time(), d.point()
 	low, high := d.point(), d.point()
 	t.Place.Box = geo.Box{West: low.Lon, South: low.Lat, East: high.Lon, North: high.Lat}
@@ -86,6 +93,7 @@ func fillTweet(held, arrived *table.Tweet) {
 	}
 	held.Language, held.App = cmp.Or(held.Language, arrived.Language), cmp.Or(held.App, arrived.App)
 	held.Retweet = held.Retweet || arrived.Retweet
+	held.Original = table.Original{ID: cmp.Or(held.Original.ID, arrived.Original.ID), UserID: cmp.Or(held.Original.UserID, arrived.Original.UserID)}
 }
 
 // cutShort reports whether a text is empty, or ends as the API ends one that it cuts to 140 characters.

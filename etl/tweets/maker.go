@@ -40,18 +40,21 @@ type maker struct {
 
 func (m *maker) add(d *draft, b *batch) error {
 	v := &d.values
-	t := table.Tweet{ID: exactID(v[id]), UserID: exactID(v[user]), Text: v[text], Language: v[language], App: v[app], Retweet: isRetweet(v[retweet])}
+	t := table.Tweet{ID: exactID(v[id]), UserID: exactID(v[user]), Text: v[text], Language: v[language], App: v[app]}
 	if (t.ID == "" || v[created] == "") && strings.TrimSpace(t.Text) == "" {
 		return errEmpty
 	}
-	if t.Retweet && v[original] != "" {
-		t.Text, d.listed = wholeRetweet(t.Text, v[original]), false
+	if t.Retweet = isRetweet(cmp.Or(v[retweet], v[originalID])); t.Retweet {
+		t.Original = table.Original{ID: exactID(v[originalID]), UserID: exactID(v[originalUser])}
+		if v[original] != "" {
+			t.Text, d.listed = wholeRetweet(t.Text, v[original]), false
+		}
 	}
 	if !m.unescaped {
 		t.Text = Unescape(t.Text)
 	}
 	t.Place = table.Place{Name: placeName(v[place]), Type: v[placeType], Box: d.box()}
-	for _, field := range [...]*string{&t.ID, &t.UserID, &t.Text, &t.Language, &t.App, &t.Place.Name, &t.Place.Type} {
+	for _, field := range [...]*string{&t.ID, &t.UserID, &t.Text, &t.Language, &t.App, &t.Place.Name, &t.Place.Type, &t.Original.ID, &t.Original.UserID} {
 		if *field == "" {
 			continue
 		}

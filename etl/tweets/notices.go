@@ -1,7 +1,6 @@
 package tweets
 
 import (
-	"strings"
 	"time"
 
 	"github.com/tweetloc/tweetloc/etl/dates"
@@ -11,11 +10,8 @@ import (
 
 // notice takes a record that is a message about the stream or about earlier tweets, and reports whether it was one.
 func (d *decoder) notice(v jsonscan.Value) bool {
-	if action := v.Get("action").Text(); action == intake.Delete || action == intake.ScrubGeo { // v2 batch compliance
-		if v.Get("reason").Text() == intake.ScrubGeo {
-			return d.withdrawTweet(intake.ScrubGeo, v)
-		}
-		return d.withdrawTweet(strings.Clone(action), v)
+	if action := v.Get("action").Text(); action == intake.Delete || action == intake.ScrubGeo {
+		return d.jobResult(v)
 	}
 	if verb := v.Get("verb").Text(); verb != "" { // GNIP
 		return d.event(verb, v)
@@ -26,6 +22,38 @@ func (d *decoder) notice(v jsonscan.Value) bool {
 		}
 	}
 	return false
+}
+
+// jobResult takes a line of a v2 compliance job. Nothing in it says whether the job was on tweets or on users,
+// so it withdraws whichever of the two could have got its id at the time that it gives.
+func (d *decoder) jobResult(v jsonscan.Value) bool {
+	id, action := exactID(v.First("id_str", "id").Text()), intake.Delete
+	if id == "" {
+		return false
+	}
+	if v.Get("action").Text() == intake.ScrubGeo || v.Get("reason").Text() == intake.ScrubGeo {
+		action = intake.ScrubGeo
+	}
+	var notices []intake.Notice
+	tweet, user := bearers(id, instantOf(v.Get("created_at")))
+	if tweet {
+		notices = append(notices, intake.Notice{Action: action, TweetID: id})
+	}
+	if user {
+		notices = append(notices, intake.Notice{Action: action, TweetID: lastIDAt(instantOf(v.Get("redacted_at"))), UserID: id})
+	}
+	d.batch.Withdraw(notices...)
+	return true
+}
+
+// instantOf returns the zero time for a value that is no time.
+func instantOf(v jsonscan.Value) time.Time {
+	stamp, err := dates.Parse(v.Text(), dates.Unknown)
+	if err != nil {
+		return time.Time{}
+	}
+	instant, _ := stamp.In(time.UTC)
+	return instant
 }
 
 // event takes a message of the v1.1 stream, the v2 compliance stream or GNIP.
@@ -43,12 +71,7 @@ func (d *decoder) event(name string, body jsonscan.Value) bool {
 		}
 		return d.withdrawAuthor(intake.ScrubGeo, body, exactID(last.Text()))
 	case "user_delete", "user_protect", "user_suspend":
-		last := ""
-		if stamp, err := dates.Parse(body.First("event_at", "timestamp_ms", "timestampMs").Text(), dates.Unknown); err == nil {
-			instant, _ := stamp.In(time.UTC)
-			last = lastIDAt(instant)
-		}
-		return d.withdrawAuthor(intake.Delete, body, last)
+		return d.withdrawAuthor(intake.Delete, body, lastIDAt(instantOf(body.First("event_at", "timestamp_ms", "timestampMs"))))
 	case "limit":
 		d.batch.Counts.Limits++
 	case "meta":
@@ -69,7 +92,7 @@ func (d *decoder) event(name string, body jsonscan.Value) bool {
 func (d *decoder) withdrawTweet(action string, tweet jsonscan.Value) bool {
 	id := exactID(tweet.First("id_str", "id").Text())
 	if id != "" {
-		d.batch.Withdraw(action, id, "")
+		d.batch.Withdraw(intake.Notice{Action: action, TweetID: id})
 	}
 	return id != ""
 }
@@ -81,7 +104,7 @@ func (d *decoder) withdrawAuthor(action string, body jsonscan.Value, lastID stri
 	}
 	id := exactID(author.Text())
 	if id != "" {
-		d.batch.Withdraw(action, lastID, id)
+		d.batch.Withdraw(intake.Notice{Action: action, TweetID: lastID, UserID: id})
 	}
 	return id != ""
 }

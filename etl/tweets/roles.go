@@ -27,6 +27,8 @@ const (
 	mentions
 	retweet
 	original
+	originalID
+	originalUser
 	locationSource
 	roleCount
 )
@@ -56,7 +58,9 @@ var roles = []tabular.Role{
 	app:            tabular.NewRole("app", "app sourcelabel source statussource tweetclientname generator"),
 	hashtags:       tabular.NewRole("hashtags", "hashtags entitieshashtags"),
 	mentions:       tabular.NewRole("mentions", "mentions mentionsscreenname entitiesmentions mentionedusers"),
-	retweet:        tabular.NewRole("retweet", "isretweet retweetedstatus retweetedtweet retweetedstatusid referencedtweetsretweetedid retweetid reweetid retweetstatusid retweet tweettype"),
+	retweet:        tabular.NewRole("retweet", "isretweet retweetedstatus retweetedtweet retweet tweettype"),
 	original:       tabular.NewRole("retweet_text", "retweetedstatusextendedtweetfulltext retweetedstatusfulltext retweetedstatustext retweettext"),
+	originalID:     tabular.NewRole("retweeted_id", "retweetedid retweetedstatusidstr retweetedstatusid referencedtweetsretweetedid retweetid reweetid retweetstatusid"),
+	originalUser:   tabular.NewRole("retweeted_user", "retweeteduserid retweetedstatususeridstr retweetedstatususerid retweetuserid"),
 	locationSource: tabular.NewRole("location_source", "locationsource"),
 }

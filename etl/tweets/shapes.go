@@ -75,6 +75,8 @@ func (d *draft) flatten(f *fields, included *includes) {
 	}
 	if nested := originalOf(f, included); nested.Kind() == jsonscan.Object {
 		v[retweet], v[original] = "true", cmp.Or(ownText(nested.First("extended_tweet", "long_object", "note_tweet")), ownText(nested))
+		v[originalID] = nested.First("id_str", "id").Text()
+		v[originalUser] = cmp.Or(nested.First("user", "actor").First("id_str", "id"), nested.Get("author_id")).Text()
 	}
 	d.locate(f, included)
 }

@@ -34,7 +34,31 @@ func timeFromID(id string, stamp dates.Stamp) (instant time.Time, agrees bool) {
 	return instant, secondsDropped && offset.Abs() <= farthestZone
 }
 
-// lastIDAt returns the highest id that a tweet can have had at an instant.
+// lastIDAt returns the highest id that a tweet can have had at an instant, or "" for the zero time.
 func lastIDAt(instant time.Time) string {
+	if instant.IsZero() {
+		return ""
+	}
 	return strconv.FormatInt(max(0, (instant.UnixMilli()-epochMilli+1)<<sequenceBits-1), 10)
+}
+
+// bearers reports whether a tweet, and whether a user, can have got an id at a time, which may be unknown.
+// Each kind was once counted from 1, users far more slowly. Now both take their ids from the clock, and so share none.
+func bearers(id string, created time.Time) (tweet, user bool) {
+	const (
+		// Generous bounds of the counted ids.
+		usersBy2011, allUsers, allTweets = 3e8, 1e10, 1e11
+		// In 2008 tweets had passed usersBy2011. Users were counted until 2016.
+		tweetsAhead, usersOnClock = 2008, 2016
+	)
+	number, err := strconv.ParseUint(id, 10, 64)
+	switch {
+	case err != nil || created.IsZero():
+		return true, true
+	case number > allTweets:
+		return true, created.Year() >= usersOnClock
+	case created.UnixMilli() > epochMilli && number < allUsers:
+		return false, true
+	}
+	return number >= usersBy2011 || created.Year() < tweetsAhead, number < usersBy2011
 }

@@ -16,6 +16,9 @@ import (
 func show(b *batch) (text string) {
 	for _, t := range b.Rows {
 		line := fmt.Sprintf("%s|%s|%s|%s|%v|%v|%s|%v|%v|%v", t.ID, t.CreatedAt.Format(time.DateTime), t.UserID, t.Text, t.Point, t.Place, t.App, t.Hashtags, t.Mentions, t.Retweet)
+		if t.Original.ID != "" {
+			line += strings.TrimSpace("|of " + t.Original.ID + " " + t.Original.UserID)
+		}
 		text += strings.NewReplacer("|0001-01-01 00:00:00", "", "|{0 0}", "", "|{  {0 0 0 0}}", "", "|[]", "", "|false", "").Replace(line) + "\n"
 	}
 	for _, notice := range b.Withdrawn {
@@ -42,12 +45,12 @@ var formats = []struct{ name, content, want string }{
 	{"v1.1 geo alone", `{"id":1,"text":"a","geo":{"type":"Point","coordinates":[41,-87]},"coordinates":null}`, "1|a|{41 -87}"},
 	{"a box is no point", `{"id":1,"text":"a","coordinates":{"coordinates":[0,0]},"place":{"full_name":"Town","place_type":"city","bounding_box":{"coordinates":[[[-88,41],[-88,42],[-87,42],[-87,41]]]}}}`,
 		"1|a|{Town city {-88 41 -87 42}}"},
-	{"v1.1 retweet", `{"id":2,"text":"RT @a: cu…","retweeted_status":{"id":1,"text":"cut…","coordinates":{"coordinates":[1,2]},"extended_tweet":{"full_text":"cut #not"}}}`, "2|RT @a: cut #not|[not]|[a]|true"},
+	{"v1.1 retweet", `{"id":2,"text":"RT @a: cu…","retweeted_status":{"id":1,"user":{"id":8},"text":"cut…","coordinates":{"coordinates":[1,2]},"extended_tweet":{"full_text":"cut #not"}}}`, "2|RT @a: cut #not|[not]|[a]|true|of 1 8"},
 	{"a retweet by text alone", `{"id":2,"text":"RT x","retweeted":true}`, "2|RT x"},
 	{"search page", `{"statuses":[` + v1 + `],"search_metadata":{}}` + "\n" + `{"statuses":[],"search_metadata":{}}` + "\n", v1Shown},
 	{"v2 page", `{"data":[{"id":"2","text":"RT @a: cu…","author_id":"7","referenced_tweets":[{"type":"retweeted","id":"1"}]},{"id":"3","text":"cu…","note_tweet":{"text":"long"},` +
-		`"geo":{"place_id":"1f2","coordinates":{"type":"Point","coordinates":[-87,41]}}}],"includes":{"tweets":[{"id":"1","text":"cut"}],"places":[{"id":"1f2","full_name":"Town","place_type":"city","geo":{"bbox":[-88,41,-87,42]}}]}}`,
-		"2|7|RT @a: cut|[a]|true\n3|long|{41 -87}|{Town city {-88 41 -87 42}}"},
+		`"geo":{"place_id":"1f2","coordinates":{"type":"Point","coordinates":[-87,41]}}}],"includes":{"tweets":[{"id":"1","author_id":"8","text":"cut"}],"places":[{"id":"1f2","full_name":"Town","place_type":"city","geo":{"bbox":[-88,41,-87,42]}}]}}`,
+		"2|7|RT @a: cut|[a]|true|of 1 8\n3|long|{41 -87}|{Town city {-88 41 -87 42}}"},
 	{"v2 flattened", `{"id":"3","text":"a","geo":{"place_id":"1f2","full_name":"Town","place_type":"city","geo":{"bbox":[-88,41,-87,42]}},"referenced_tweets":[{"type":"quoted","text":"b"}]}`,
 		"3|a|{Town city {-88 41 -87 42}}"},
 	{"GNIP", `{"id":"tag:search.twitter.com,2005:4","verb":"post","postedTime":"2016-07-25T12:00:00.000Z","actor":{"id":"id:twitter.com:7"},"body":"cu…","long_object":{"body":"cut"},"geo":{"coordinates":[41,-87]},"generator":{"displayName":"App"}}`,
@@ -72,11 +75,18 @@ var formats = []struct{ name, content, want string }{
 {"data":{"scrub_geo":{"user":{"id":"7"},"up_to_tweet_id":"4"}}}
 {"data":{"user_delete":{"user":{"id":"8"},"event_at":"2010-11-04T01:42:54.657Z"}}}
 {"verb":"delete","object":{"id":"tag:search.twitter.com,2005:5"}}`,
-		"{delete 1 }\n{scrub_geo 9 7}\n{scrub_geo 2 }\n{delete 3 }\n{scrub_geo 4 7}\n{delete 4194303 8}\n{delete 5 }"},
+		"{delete 1 }\n{scrub_geo 9 7}\n{scrub_geo 2 }\n{scrub_geo  2}\n{delete 3 }\n{scrub_geo 4 7}\n{delete 4194303 8}\n{delete 5 }"},
+	{"compliance jobs on tweets or users", `{"id":"480000000","action":"delete","created_at":"2012-02-04T05:53:06.000Z","reason":"suspended"}
+{"id":"20000000","action":"delete","created_at":"2009-02-04T05:53:06.000Z","reason":"protected"}
+{"id":"2000000000","action":"delete","created_at":"2009-06-02T05:53:06.000Z","reason":"deleted"}
+{"id":"300000000000000001","action":"delete","created_at":"2013-02-08T21:55:56.000Z","reason":"deleted"}
+{"id":"` + snowflake + `","action":"delete","created_at":"2016-07-25T12:00:07.000Z","redacted_at":"2010-11-04T01:42:54.657Z","reason":"deactivated"}`,
+		"{delete  480000000}\n{delete  20000000}\n{delete 2000000000 }\n{delete 300000000000000001 }\n{delete " + snowflake + " }\n{delete 4194303 " + snowflake + "}"},
+	{"rtweet's retweets", "status_id,text,is_retweet,retweet_status_id,retweet_user_id\nx12345,a,TRUE,x12344,x55555\n", "12345|a|true|of 12344 55555"},
 	{"rtweet", "status_id,text,is_retweet,hashtags,coords_coords,bbox_coords,lat,lng\nx12345,a,TRUE,b c,NA NA,-88 -87 -87 -88 41 41 42 42,41.5,-87.5\nx12346,NA,FALSE,NA,-87 41,NA,41,-87\n",
 		"12345|a|{  {-88 41 -87 42}}|[b c]|true\n12346|NA|{41 -87}"},
-	{"twarc-csv", "id,text,geo.coordinates.coordinates,referenced_tweets.retweeted.id,__twarc.version\n1,a\\nb,\"[-87, 41]\",9,2\n", "1|a\nb|{41 -87}|true"},
-	{"Hydrator", "coordinates,id,reweet_id,retweet_screen_name,text,tweet_url\n\"-87,41\",1,9,n,a,u\n", "1|a|{41 -87}|true"},
+	{"twarc-csv", "id,text,geo.coordinates.coordinates,referenced_tweets.retweeted.id,__twarc.version\n1,a\\nb,\"[-87, 41]\",9,2\n", "1|a\nb|{41 -87}|true|of 9"},
+	{"Hydrator", "coordinates,id,reweet_id,retweet_screen_name,text,tweet_url\n\"-87,41\",1,9,n,a,u\n", "1|a|{41 -87}|true|of 9"},
 	{"CrowdFlower", "tweet_id,text,tweet_coord\n1,a,\"[41, -87]\"\n", "1|a|{41 -87}"},
 	{"snscrape's points, saved without its places", "id,text,coordinates\n1,a,\"Coordinates(longitude=-88, latitude=41)\"\n", "1|a"},
 	{"snscrape through pandas", "id,text,coordinates,place\n1,a,\"Coordinates(longitude=-88, latitude=41)\",\"Place(fullName='Town')\"\n2,b,\"Coordinates(longitude=-87, latitude=41)\",\n",
@@ -92,7 +102,7 @@ var formats = []struct{ name, content, want string }{
 1,cu…,"{u'id': 7L, 'name': ""O'Day"", 'since': datetime(2020, 1, 2), 'url': None}","{'full_name': 'Town', 'place_type': 'city'}","{'full_text': 'it\'s\xa0cut'}",
 2,RT @a: cu…,"{""id"": 8}",,,"{'text': 'cu…', 'quoted_status': {'full_text': 'no'}, 'extended_tweet': {'full_text': 'cut'}}"
 `, "1|7|it's\u00a0cut|{Town city {0 0 0 0}}\n2|8|RT @a: cut|[a]|true"},
-	{"v2 through pandas", "id,text,geo,referenced_tweets\n1,a,\"{'coordinates': {'type': 'Point', 'coordinates': [-87, 41]}}\",\"[{'type': 'retweeted', 'id': '9'}]\"\n", "1|a|{41 -87}|true"},
+	{"v2 through pandas", "id,text,geo,referenced_tweets\n1,a,\"{'coordinates': {'type': 'Point', 'coordinates': [-87, 41]}}\",\"[{'type': 'retweeted', 'id': '9'}]\"\n", "1|a|{41 -87}|true|of 9"},
 	{"tweets under their ids", `{"a":` + v1 + `,"b":` + v1 + "}", v1Shown + "\n" + v1Shown},
 	{"flags in a spreadsheet's language", "id;text;is_retweet\n1;a;FALSCH\n2;b;WAHR\n3;c;-1\n", "1|a\n2|b|true\n3|c"},
 	{"escapes in a list of tags", `{"id":1,"content":"#café","hashtags":["caf\u00e9"]}`, "1|#café|[café]"},
