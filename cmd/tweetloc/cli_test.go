@@ -1,12 +1,17 @@
 package main
 
 import (
+	"cmp"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/tweetloc/tweetloc/internal/explicit"
+	"github.com/tweetloc/tweetloc/internal/usage"
 )
 
 func testParser(t *testing.T) *kong.Kong {
@@ -36,6 +41,38 @@ func TestEveryHelpEndsInExamplesThatParse(t *testing.T) {
 			parsed, err := testParser(t).Parse(word.FindAllString(args[1], -1))
 			if err != nil || parsed.Selected().Path() != command.Path() {
 				t.Errorf("%q is no call of %s: %v", line, command.Path(), err)
+			}
+		}
+	}
+}
+
+// A 0 or an empty value must be refused, or else be one that differs from leaving the flag out, or be the default itself.
+func TestNoFlagTakesZeroOrNothingForItsDefault(t *testing.T) {
+	defaultIsZero := []string{"seed", "l2", "vote", "kernel", "threads"}
+	for _, command := range testParser(t).Model.Leaves(true) {
+		call := strings.Fields(command.Path())
+		for _, argument := range command.Positional {
+			call = append(call, cmp.Or(argument.EnumSlice()[0], "x"))
+		}
+		for _, flag := range command.Flags {
+			if flag.Required {
+				call = append(call, "--"+flag.Name+"=x")
+			}
+		}
+		for _, flag := range visibleFlags(command) {
+			given := "--" + flag.Name + "="
+			switch kind := flag.Target.Kind(); {
+			case kind == reflect.Int || kind == reflect.Uint64 || kind == reflect.Float64:
+				given += "0"
+			case kind != reflect.String || flag.Enum != "":
+				continue
+			}
+			parsed, err := testParser(t).Parse(append(call, given))
+			if err != nil {
+				t.Fatalf("%s %s: %v", call, given, err)
+			}
+			if err := explicit.Flags(parsed); usage.Is(err) == slices.Contains(defaultIsZero, flag.Name) {
+				t.Errorf("%s %s: got %v", command.Path(), given, err)
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 type demoCommand struct {
-	Out             string `default:"demo" placeholder:"DIR" help:"Folder for the dumps, the config and the results (default: demo)."`
+	Out             string `default:"demo" placeholder:"DIR" help:"The folder for the dumps, the config and the results (default: demo)."`
 	DumpsOnly       bool   `help:"Write the dumps and the config, and run nothing."`
 	sample.Settings `embed:""`
 }

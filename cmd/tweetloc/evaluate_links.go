@@ -12,7 +12,7 @@ import (
 
 type evaluateLinksCommand struct {
 	Tweets         []string `required:"" sep:"none" help:"A classified and located table. Repeat it to compare locators." placeholder:"DIR"`
-	Crashes        string   `required:"" help:"The crashes table." placeholder:"DIR"`
+	Crashes        string   `required:"" help:"A crashes table." placeholder:"DIR"`
 	Study          string   `help:"chapter6: train the thesis's six locators on the earlier tweets of one classified table, and compare them on the rest." placeholder:"NAME"`
 	Out            string   `help:"Also write the figures for every minute here, as Parquet and JSON, with charts in report.html." placeholder:"DIR"`
 	links.Settings `embed:""`
@@ -23,7 +23,7 @@ func (evaluateLinksCommand) Help() string {
 
 Example:
 
-  tweetloc evaluate links --tweets out/located --crashes out/crashes --timezone America/Chicago`
+  tweetloc evaluate links --tweets classified --crashes crashes --timezone America/Chicago`
 }
 
 func (c evaluateLinksCommand) Run(ctx context.Context, out *output) error {

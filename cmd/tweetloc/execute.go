@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/tweetloc/tweetloc/internal/explicit"
 	"github.com/tweetloc/tweetloc/internal/progress"
 	"github.com/tweetloc/tweetloc/internal/usage"
 )
@@ -45,6 +47,9 @@ func parseAndRun(args []string) error {
 	command, err := parser.Parse(args)
 	if err != nil {
 		return usage.Errorf("%w (see --help)", err)
+	}
+	if err := cmp.Or(explicit.Flags(command), checkStreamOut(command)); err != nil {
+		return err
 	}
 	if flags.Threads < 0 {
 		return usage.Errorf("--threads is %d: it cannot be negative", flags.Threads)

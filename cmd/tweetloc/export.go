@@ -4,11 +4,13 @@ import "github.com/tweetloc/tweetloc/export/bundle"
 
 type exportCommand struct {
 	Model string `required:"" placeholder:"MODEL" help:"The folder of a locator, classifier or ranker."`
-	Out   string `required:"" placeholder:"DIR" help:"Folder for the bundle."`
+	Out   string `required:"" placeholder:"DIR" help:"The bundle's folder to write."`
 }
 
 func (*exportCommand) Help() string {
-	return `Example:
+	return `Writes model.txt, what else is needed to use it, and test vectors. Fails unless the leaves library reproduces their scores.
+
+Example:
 
   tweetloc export --model ranker --out bundle`
 }

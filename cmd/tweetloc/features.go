@@ -8,9 +8,9 @@ import (
 
 type featuresCommand struct {
 	Tweets   string `required:"" placeholder:"DIR" help:"A tweets table; those with a point are paired."`
-	Out      string `required:"" placeholder:"FILE" help:"Parquet file for query_id, label and the features; - writes an Arrow IPC stream."`
-	Features string `placeholder:"LIST" help:"Feature sets or single features, such as query_common or idf,same_user (default all)."`
-	Timezone string `placeholder:"ZONE" help:"The zone of hours and weekdays (default UTC)."`
+	Out      string `required:"" stream:"" placeholder:"FILE" help:"The Parquet file to write, with query_id, label and the features, or - for an Arrow stream."`
+	Features string `placeholder:"LIST" help:"Feature sets or single features, such as query_common or idf,same_user (default: all)."`
+	Timezone string `placeholder:"ZONE" help:"The zone of hours and weekdays (default: UTC)."`
 	NoAuthor bool   `help:"Leave out the three features that depend on who posted."`
 }
 

@@ -12,8 +12,8 @@ import (
 )
 
 type ingestFlags struct {
-	Files []string `arg:"" name:"file" help:"Files, folders or globs, or - for standard input."`
-	Out   string   `required:"" placeholder:"DIR" help:"The table to add to, or - for an Arrow IPC stream of the rows as they are read."`
+	Files []string `arg:"" name:"file" help:"Files, folders or globs, or - for stdin."`
+	Out   string   `required:"" stream:"" placeholder:"DIR" help:"The table to add to, or - for an Arrow stream of the rows as they are read."`
 	intake.Settings
 }
 

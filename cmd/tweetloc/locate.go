@@ -9,12 +9,14 @@ import (
 type locateCommand struct {
 	Model  string `required:"" placeholder:"MODEL" help:"A locator's folder."`
 	Tweets string `required:"" placeholder:"DIR" help:"A tweets table, or - for an Arrow stream."`
-	Out    string `required:"" placeholder:"DIR" help:"The located table, or - for an Arrow stream."`
+	Out    string `required:"" stream:"" placeholder:"DIR" help:"The located table to write, or - for an Arrow stream."`
 	locator.Options
 }
 
 func (*locateCommand) Help() string {
-	return `Example:
+	return `Copies every tweet but for its author, adding a point, its source and a confidence. Retweets and unsure guesses get no point.
+
+Example:
 
   tweetloc locate --model locator --tweets tweets --out located --min-confidence 0.8`
 }

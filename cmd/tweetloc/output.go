@@ -6,6 +6,11 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/internal/usage"
 )
 
 // output prints a command's summary in the form that the flags ask for.
@@ -35,8 +40,18 @@ func (o *output) Print(summary fmt.Stringer) error {
 // the summary goes to stderr when the data takes stdout.
 func (o *output) Beside(path string) *output {
 	beside := *o
-	if path == "-" {
+	if path == dataset.Pipe {
 		beside.w = os.Stderr
 	}
 	return &beside
+}
+
+// checkStreamOut refuses "--out -" unless the flag has the tag stream. It would make a file or folder of that name.
+func checkStreamOut(parsed *kong.Context) error {
+	for _, flag := range parsed.Flags() {
+		if flag.Name == "out" && flag.Target.String() == dataset.Pipe && !flag.Tag.Has("stream") {
+			return usage.Errorf("--out is -, but %s cannot write to stdout: give it a path", parsed.Selected().Path())
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/tweetloc/tweetloc/export/report"
@@ -29,7 +30,8 @@ func (c *reportCommand) Run(ctx context.Context, out *output) error {
 	if c.Config == "" && c.Tweets == "" || c.Config != "" && c.Sources != (pages.Sources{}) {
 		return usage.Errorf("give either --config, which names all the tables and settings, or --tweets")
 	}
-	if err := report.CheckOutput(c.Out); err != nil {
+	_, zoneErr := usage.Timezone(c.Timezone)
+	if err := cmp.Or(zoneErr, c.Check(), report.CheckOutput(c.Out)); err != nil {
 		return err
 	}
 	page, err := c.overview(ctx)

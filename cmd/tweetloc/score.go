@@ -9,9 +9,9 @@ import (
 
 type scoreCommand struct {
 	Model  string `required:"" placeholder:"MODEL" help:"A model folder, an export bundle, or a file of LightGBM text."`
-	Data   string `required:"" placeholder:"FILE" help:"LETOR text, or Parquet with a column for each feature; - reads an Arrow IPC stream."`
-	Out    string `required:"" placeholder:"FILE" help:"Parquet file for the id columns and raw scores; - writes an Arrow IPC stream."`
-	Scorer string `default:"native" enum:"native,leaves" help:"Score with native code or with the leaves library."`
+	Data   string `required:"" placeholder:"FILE" help:"LETOR text, Parquet with a column for each feature, or - for an Arrow stream."`
+	Out    string `required:"" stream:"" placeholder:"FILE" help:"The Parquet file to write, with the id columns and raw scores, or - for an Arrow stream."`
+	Scorer string `default:"native" enum:"native,leaves" placeholder:"NAME" help:"What scores the trees: native (default) or leaves."`
 }
 
 func (*scoreCommand) Help() string {

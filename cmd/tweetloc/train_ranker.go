@@ -12,8 +12,8 @@ import (
 )
 
 type trainRankerCommand struct {
-	Data       string `required:"" placeholder:"FILE" help:"LETOR text, or Parquet with query_id, label and numeric features; - reads an Arrow IPC stream."`
-	Out        string `required:"" placeholder:"MODEL" help:"Folder for the model."`
+	Data       string `required:"" placeholder:"FILE" help:"LETOR text, Parquet with query_id, label and numeric features, or - for an Arrow stream."`
+	Out        string `required:"" placeholder:"MODEL" help:"The model's folder to write."`
 	Validation string `placeholder:"FILE" help:"Queries to stop early on and to judge by (default: the last fifth of --data, unless --trees is given)."`
 	rankers.Settings
 }

@@ -65,7 +65,7 @@ func Join(ctx context.Context, reports []Report, crashes []Crash, settings Setti
 				links = append(links, Link{Report: i, Crash: crash, Km: km, Delay: posted.Sub(crashes[crash].Time)})
 			})
 			if len(links) > first && total.Add(int64(len(links)-first)) > mostLinks {
-				return fmt.Errorf("there are over %d links, as when many rows share one place and time: lower --radius-km or --minutes-after", mostLinks)
+				return fmt.Errorf("there are over %d links, as when many rows share one place and time: lower --radius or --minutes-after", mostLinks)
 			}
 			slices.SortFunc(links[first:], func(a, b Link) int { return cmp.Compare(a.Crash, b.Crash) })
 		}

@@ -17,7 +17,7 @@ const (
 type Selection struct {
 	Label     string  `toml:"label" json:"label,omitempty" help:"The label of incident tweets (default: crash)." placeholder:"LABEL"`
 	AllTweets bool    `toml:"all_tweets" json:"all_tweets,omitempty" help:"Take every tweet as an incident report, whatever its label."`
-	RadiusKm  float64 `toml:"radius_km" json:"radius_km,omitempty" help:"The greatest distance from tweet to crash (default: 1)." placeholder:"KM"`
+	RadiusKm  float64 `toml:"radius" json:"radius,omitempty" name:"radius" help:"The greatest distance from tweet to crash (default: 1)." placeholder:"KM"`
 }
 
 // Settings add the span of time to a Selection. The zero value gives the defaults.
@@ -36,7 +36,7 @@ func (s Selection) Radius() float64 { return cmp.Or(s.RadiusKm, 1) }
 // Check refuses an impossible radius.
 func (s Selection) Check() error {
 	if !(s.Radius() > 0 && s.Radius() <= mostRadiusKm) {
-		return usage.Errorf("--radius-km is %v: it must be above 0 and at most %d", s.RadiusKm, mostRadiusKm)
+		return usage.Errorf("--radius is %v: it must be above 0 and at most %d", s.RadiusKm, mostRadiusKm)
 	}
 	return nil
 }

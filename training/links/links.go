@@ -100,9 +100,9 @@ func newEvaluator(ctx context.Context, crashes string, settings Settings) (*eval
 	if !slices.Contains([]string{"", "days", "weeks"}, settings.Shift) {
 		return nil, usage.Errorf("--shift is %q: it must be days or weeks", settings.Shift)
 	}
-	zone, err := time.LoadLocation(settings.Timezone)
+	zone, err := usage.Timezone(settings.Timezone)
 	if err != nil {
-		return nil, usage.Errorf("--timezone: %w", err)
+		return nil, err
 	}
 	feed, err := link.ReadFeed(ctx, crashes)
 	return &evaluator{Evaluation{Settings: settings, Crashes: feed.Counts}, feed, zone}, err
