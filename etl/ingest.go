@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/tweetloc/tweetloc/etl/crashes"
 	"github.com/tweetloc/tweetloc/etl/intake"
@@ -38,19 +39,41 @@ func IngestCrashes(ctx context.Context, inputs []string, dir string, settings in
 	return ingest(ctx, reader, merge.Crashes, inputs, dir)
 }
 
-func ingest[T any](ctx context.Context, reader intake.Reader[T], kind *merge.Kind[T], inputs []string, dir string) (_ *Summary, err error) {
+func ingest[T any](ctx context.Context, reader intake.Reader[T], kind *merge.Kind[T], inputs []string, dir string) (*Summary, error) {
 	paths, err := source.Expand(inputs)
 	if err != nil {
 		return nil, err
 	}
+	// A file may prove unreadable only at its end, when its rows are among the others', so those are read again without it.
+	var left []intake.Unreadable
+	for {
+		summary, err := ingestAll(ctx, reader, kind, paths, dir)
+		if bad, is := errors.AsType[intake.Unreadable](err); is && reader.Options.Unattended {
+			summary = &Summary{Report: intake.Report{Unreadable: []intake.Unreadable{bad}}}
+		} else if err != nil {
+			return nil, err
+		}
+		if len(summary.Unreadable) == 0 {
+			summary.Unreadable = left
+			return summary, nil
+		}
+		left = append(left, summary.Unreadable...)
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			return slices.ContainsFunc(summary.Unreadable, func(u intake.Unreadable) bool { return u.Path == path })
+		})
+	}
+}
+
+// ingestAll changes nothing if its summary lists an unreadable file.
+func ingestAll[T any](ctx context.Context, reader intake.Reader[T], kind *merge.Kind[T], paths []string, dir string) (_ *Summary, err error) {
 	m, err := merge.Start(kind, dir, len(paths))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, m.Close()) }()
 	summary := &Summary{noun: reader.Noun, Table: dir}
-	if summary.Report, err = readInto(ctx, m, reader, paths); err != nil {
-		return nil, err
+	if summary.Report, err = readInto(ctx, m, reader, paths); err != nil || len(summary.Unreadable) > 0 {
+		return summary, err
 	}
 	defer progress.Start(ctx, "merging "+reader.Noun, 0).Done()
 	if summary.Outcome, err = m.Commit(ctx, paths, summary.Problems); err != nil {
@@ -74,7 +97,15 @@ func readInto[T any](ctx context.Context, m *merge.Merge[T], reader intake.Reade
 		lanes <- struct{}{}
 		defer func() { <-lanes }()
 		pack := func(batch *intake.Batch[T]) merge.Packed { return m.Pack(number, batch) }
-		return intake.Run(ctx, reader, paths[number:number+1], pack, m.Add)
+		var ownFault error
+		report, err := intake.Run(ctx, reader, paths[number:number+1], pack, func(packed merge.Packed) error {
+			ownFault = m.Add(packed)
+			return ownFault
+		})
+		if err != nil && reader.Options.Unattended && ownFault == nil && ctx.Err() == nil {
+			return intake.Report{Unreadable: []intake.Unreadable{{Path: paths[number], Reason: err.Error()}}}, nil
+		}
+		return report, err
 	}) {
 		if err != nil {
 			cancel() // the loop's end waits for the other files

@@ -2,6 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"os"
 
 	"github.com/tweetloc/tweetloc/internal/job"
 )
@@ -29,8 +32,11 @@ func (c *runCommand) Run(ctx context.Context, out *output) error {
 		return err
 	}
 	record, err := job.Run(ctx, config, c.Options)
-	if err != nil {
+	if record == nil {
 		return err
 	}
-	return out.Print(record)
+	if out.quiet { // so that cron mails them
+		fmt.Fprint(os.Stderr, record.WarningLines())
+	}
+	return errors.Join(err, out.Print(record))
 }

@@ -17,6 +17,14 @@ type Problem struct {
 
 func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Reason) }
 
+// Unreadable is the error of an input of which nothing can be used. The reason names the file.
+type Unreadable struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+func (u Unreadable) Error() string { return u.Reason }
+
 // Counts accounts for records: Read = Rows + Notices + SetAside.
 type Counts struct {
 	Read     int64 `json:"read"`
@@ -58,9 +66,10 @@ func (c *Counts) add(more Counts) {
 type Report struct {
 	Files int `json:"files"`
 	Counts
-	Problems []Problem `json:"problems,omitempty"`
-	Skipped  []string  `json:"skipped,omitempty"` // members of archives that hold something else
-	Empty    []string  `json:"empty,omitempty"`   // files without records, if those are allowed
+	Problems   []Problem    `json:"problems,omitempty"`
+	Skipped    []string     `json:"skipped,omitempty"`    // members of archives that hold something else
+	Empty      []string     `json:"empty,omitempty"`      // files without records, when Unattended
+	Unreadable []Unreadable `json:"unreadable,omitempty"` // inputs that were left out, when Unattended
 }
 
 // Add takes in the report of later files.
@@ -70,6 +79,7 @@ func (r *Report) Add(more Report) {
 	r.Problems = append(r.Problems, more.Problems[:min(len(more.Problems), maxProblems-len(r.Problems))]...)
 	r.Skipped = append(r.Skipped, more.Skipped...)
 	r.Empty = append(r.Empty, more.Empty...)
+	r.Unreadable = append(r.Unreadable, more.Unreadable...)
 }
 
 // Remarks returns, a line each, what a person should know beyond the totals.

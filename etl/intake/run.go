@@ -41,6 +41,8 @@ var errStopped = errors.New("stopped")
 // Run reads files. Each batch goes through prepare on any core, and the results go to consume in the files' order.
 // It fails if a file yields nothing, is cut short, or has too many bad records.
 func Run[T, Out any](ctx context.Context, r Reader[T], paths []string, prepare func(*Batch[T]) Out, consume func(Out) error) (Report, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	batches := sync.Pool{New: func() any { return new(Batch[T]) }}
 	work := func(s step[T, Out]) (step[T, Out], error) {
 		if s.piece != nil {
@@ -51,7 +53,7 @@ func Run[T, Out any](ctx context.Context, r Reader[T], paths []string, prepare f
 		}
 		return s, nil
 	}
-	verdicts := judge{noun: r.Noun, maxBad: r.Options.maxBad, allowEmpty: r.Options.AllowEmpty}
+	verdicts := judge{noun: r.Noun, maxBad: r.Options.maxBad, allowEmpty: r.Options.Unattended}
 	for s, err := range parallel.Ordered(ctx, steps[T, Out](ctx, r, paths), work) {
 		switch {
 		case err != nil:

@@ -25,8 +25,8 @@ type Settings struct {
 	MaxBad    *float64          `toml:"max_bad" json:"max_bad,omitempty" placeholder:"SHARE" help:"Fail if more than this share of a file's records are bad (default: 0.05)."`
 	Source    string            `toml:"source" json:"source,omitempty" placeholder:"NAME" help:"Who issued the crash reports. A report replaces one with the same id and source."`
 
-	// AllowEmpty lists a file without records in Report.Empty instead of failing, for a job that nobody attends.
-	AllowEmpty bool `toml:"-" json:"-" kong:"-"`
+	// Unattended has an ingest list the files that are empty or unreadable, and take the rest, instead of failing.
+	Unattended bool `toml:"-" json:"-" kong:"-"`
 }
 
 // Options are Settings that have been checked.

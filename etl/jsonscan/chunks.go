@@ -33,9 +33,12 @@ type Chunk struct {
 
 var chunkPool = sync.Pool{New: func() any { return &Chunk{data: make([]byte, 0, chunkBytes)} }}
 
+// Large reports whether the chunk has grown to hold a record of unusual size.
+func (c *Chunk) Large() bool { return cap(c.data) > chunkBytes }
+
 // Release gives the chunk's memory back for reuse.
 func (c *Chunk) Release() {
-	if cap(c.data) == chunkBytes {
+	if !c.Large() {
 		*c = Chunk{data: c.data[:0], records: c.records[:0]}
 		chunkPool.Put(c)
 	}

@@ -51,6 +51,7 @@ type Merge[T any] struct {
 	byID      spill.Sorter
 	keys      keySet   // of the ids in the new rows and notices
 	originals keySet   // of the tweets that the new rows retweet
+	paths     []string // of the inputs, from Commit on
 	digests   []uint64 // of each input path's rows
 
 	added, edits spill.Sorter // by time, and by part
@@ -150,6 +151,7 @@ func (m *Merge[T]) noteOriginal(record spill.Record) {
 // Commit changes the table, and records the problems in place of earlier ones of the same paths.
 // If it fails or is killed, the table is whole, and the next change completes or drops this one.
 func (m *Merge[T]) Commit(ctx context.Context, paths []string, problems []intake.Problem) (Outcome, error) {
+	m.paths = paths
 	m.keys.seal()
 	m.originals.seal()
 	staged := map[string]string{}

@@ -122,7 +122,7 @@ func (s *settler[T]) arrive(e entry) error {
 	}
 	id := s.kind.id(&row)
 	if len(s.versions) == maxRivals {
-		return fmt.Errorf("more than %d different rows have the id %.40q: name the column of ids with --column id=NAME, or give --column id= if there is none", maxRivals, *id)
+		return s.blame(e.origin, fmt.Errorf("more than %d different rows have the id %.40q: name the column of ids with --column id=NAME, or give --column id= if there is none", maxRivals, *id))
 	}
 	taken := func(v version[T]) bool { return *s.kind.id(&v.row) == *id }
 	for identity := s.kind.identity(&row); slices.ContainsFunc(s.versions, taken); identity = append(identity, "") {
@@ -130,6 +130,15 @@ func (s *settler[T]) arrive(e entry) error {
 	}
 	s.versions = append(s.versions, version[T]{row: row, copies: 1, from: e.origin, collide: true})
 	return nil
+}
+
+// blame makes an error that of a row's input, if its path is known.
+func (s *settler[T]) blame(from origin, err error) error {
+	if len(s.paths) == 0 {
+		return err
+	}
+	path := s.paths[from.source]
+	return intake.Unreadable{Path: path, Reason: fmt.Sprintf("%s: %v", path, err)}
 }
 
 // finish passes on the changes for the id.

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tweetloc/tweetloc/internal/durable"
 )
 
 // Stdin is the path that stands for standard input.
@@ -19,7 +21,7 @@ const Stdin = "-"
 var ErrNoFiles = errors.New("no files found")
 
 // Expand returns the files that the given files, folders and globs name, each once, in the order
-// given and otherwise by name. Within a folder it leaves out names that start with "." or "_".
+// given and otherwise by name. Within a folder it leaves out names that start with "." or "_", and pipes.
 func Expand(patterns []string) ([]string, error) {
 	var paths []string
 	for _, pattern := range patterns {
@@ -43,7 +45,13 @@ func expand(pattern string) (paths []string, err error) {
 		return []string{Stdin}, nil
 	}
 	matches := []string{pattern}
-	if _, err := os.Stat(pattern); errors.Is(err, fs.ErrNotExist) && strings.ContainsAny(pattern, "*?[{") {
+	switch info, err := os.Stat(pattern); {
+	case err == nil && !info.IsDir(): // perhaps a pipe, which is read only when it is named
+		return matches, nil
+	case durable.Exists(pattern):
+	case !strings.ContainsAny(pattern, "*?[{"):
+		return nil, fmt.Errorf("%s: no such file or folder", pattern)
+	default:
 		if matches, err = doublestar.FilepathGlob(pattern, doublestar.WithFailOnIOErrors(), doublestar.WithNoHidden()); err != nil {
 			return nil, fmt.Errorf("%s: %w", pattern, err)
 		}
@@ -62,13 +70,10 @@ func expand(pattern string) (paths []string, err error) {
 
 func appendFiles(paths []string, path string) ([]string, error) {
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: no such file or folder", path)
-	} else if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
+	if err != nil || info.Mode().IsRegular() { // the fault of a broken link is left to its reader
 		return append(paths, path), nil
+	} else if !info.IsDir() {
+		return paths, nil
 	}
 	entries, err := os.ReadDir(path)
 	if err != nil {

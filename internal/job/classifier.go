@@ -19,7 +19,7 @@ import (
 const leastIncidents = 10
 
 func (j *job) trainClassifier(paths []string) stage {
-	return j.training(manifest.Classifier, nil, func(ctx context.Context) (string, error) {
+	s := j.training(manifest.Classifier, nil, func(ctx context.Context) (string, error) {
 		hashes, err := j.hashFiles(ctx, paths)
 		contents := make([]string, len(hashes))
 		for i, hash := range hashes {
@@ -40,6 +40,9 @@ func (j *job) trainClassifier(paths []string) stage {
 		}
 		return j.survive(ctx, manifest.Classifier, verdict, j.proposeClassifier(ctx, labelled, verdict))
 	})
+	live := j.live(manifest.Classifier)
+	s.dispensable = live != nil && j.usable(live)
+	return s
 }
 
 // proposeClassifier judges a candidate on texts that neither it nor the live model was trained on.

@@ -127,7 +127,7 @@ func (c *Config) complete() error {
 	}
 	c.Locator.Timezone = cmp.Or(c.Locator.Timezone, c.Timezone)
 	c.Ingest.Crashes.Timezone = cmp.Or(c.Ingest.Crashes.Timezone, c.Timezone)
-	c.Ingest.Tweets.AllowEmpty, c.Ingest.Crashes.AllowEmpty = true, true // a night when the feed was down must not stop the later ones
+	c.Ingest.Tweets.Unattended, c.Ingest.Crashes.Unattended = true, true // one bad night must not stop the later ones
 	c.Link.Label = cmp.Or(c.Link.Label, c.Classifier.Label, c.Link.IncidentLabel())
 	c.Classifier.Label = cmp.Or(c.Classifier.Label, c.Link.Label)
 	for section, settings := range map[string]intake.Settings{"tweets": c.Ingest.Tweets, "crashes": c.Ingest.Crashes, "labels": c.Ingest.Labels} {
@@ -176,9 +176,9 @@ func (c *Config) resolve(path string) string {
 	return filepath.Join(c.dir, path)
 }
 
-// relative names a file in the same way from any working folder, and after the config's folder is moved.
+// relative names a file in the same way from any working folder, and after the config's folder is moved. One outside that folder keeps its whole path.
 func (c *Config) relative(path string) string {
-	if name, err := filepath.Rel(c.dir, path); err == nil {
+	if name, err := filepath.Rel(c.dir, path); err == nil && filepath.IsLocal(name) {
 		path = name
 	}
 	return filepath.ToSlash(path)

@@ -16,6 +16,7 @@ const (
 	NoNewInput  Flag = "no_new_input"
 	NoFiles     Flag = "no_files"
 	EmptyFiles  Flag = "empty_files"
+	Unreadable  Flag = "unreadable"
 	Volume      Flag = "volume"
 	PointShare  Flag = "point_share"
 	BadRecords  Flag = "bad_records"
@@ -33,6 +34,12 @@ type Warning struct {
 
 func (j *job) warn(flag Flag, format string, args ...any) {
 	j.record.Warnings = append(j.record.Warnings, Warning{flag, fmt.Sprintf(format, args...)})
+}
+
+// doWithout notes a fault that spoils only some of the input. The run does the rest of its work, and then fails.
+func (j *job) doWithout(what string, fault error) {
+	j.warn(Unreadable, "%s could not be used, and the run went on without it", what)
+	j.faults = append(j.faults, fault)
 }
 
 const (

@@ -25,11 +25,12 @@ type fileHash struct {
 }
 
 // hashFiles returns the hash of each file, reading only those that the state has no good hash for.
+// A file that cannot be read has the zero hash, so it counts as changed, and its reader says what is wrong.
 func (j *job) hashFiles(ctx context.Context, paths []string) ([]fileHash, error) {
 	hashes := make([]fileHash, len(paths))
-	err := parallel.Try(ctx, len(paths), func(_, i int) (err error) {
-		hashes[i], err = hashFile(ctx, paths[i], j.state.Hashes[j.config.relative(paths[i])])
-		return err
+	err := parallel.Try(ctx, len(paths), func(_, i int) error {
+		hashes[i], _ = hashFile(ctx, paths[i], j.state.Hashes[j.config.relative(paths[i])])
+		return context.Cause(ctx)
 	})
 	if err != nil {
 		return nil, err
@@ -59,9 +60,7 @@ func hashFile(ctx context.Context, path string, cached fileHash) (fileHash, erro
 	defer file.Close()
 	defer context.AfterFunc(ctx, func() { file.Close() })()
 	hash := xxh3.New()
-	if _, err := io.Copy(hash, file); ctx.Err() != nil {
-		return fileHash{}, context.Cause(ctx)
-	} else if err != nil {
+	if _, err := io.Copy(hash, file); err != nil {
 		return fileHash{}, err
 	}
 	found.Hash = fmt.Sprintf("%x", hash.Sum128().Bytes())

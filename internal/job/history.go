@@ -47,17 +47,21 @@ func (j *job) history(ctx context.Context) (windowStart time.Time, parts []hashe
 
 func inWindow(t, start time.Time) bool { return t.IsZero() || !t.Before(start) }
 
-// readHistory returns the parts' tweets in order of time, the undated first.
-func readHistory(ctx context.Context, parts []hashedPart) (tweets []table.Tweet, err error) {
+// readHistory returns the tweets of the history's parts in order of time, the undated first.
+func (j *job) readHistory(ctx context.Context) (windowStart time.Time, tweets []table.Tweet, err error) {
+	windowStart, parts, err := j.history(ctx)
+	if err != nil {
+		return windowStart, nil, err
+	}
 	for _, part := range parts {
 		rows, err := dataset.ReadRows(ctx, part.Path, table.Tweets)
 		if err != nil {
-			return nil, err
+			return windowStart, nil, err
 		}
 		tweets = append(tweets, rows...)
 	}
 	slices.SortFunc(tweets, func(a, b table.Tweet) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID)) })
-	return tweets, nil
+	return windowStart, tweets, nil
 }
 
 // tweetHash covers the point too, so a version that drew on a point which was withdrawn or corrected is retired.

@@ -19,6 +19,7 @@ import (
 var literally = strings.NewReplacer("[", "[[]", "{", "[{]", "*", "[*]", "?", "[?]")
 
 // findInputs returns the files that a config key names. A glob or folder may be empty once its table has been started, since dumps get rotated away.
+// Before an input's first use, a missing file is more likely a slip in the config, and stops the run.
 func (j *job) findInputs(key string, patterns []string) (paths []string, err error) {
 	for _, pattern := range patterns {
 		path := j.config.resolve(pattern)
@@ -26,10 +27,14 @@ func (j *job) findInputs(key string, patterns []string) (paths []string, err err
 			path = filepath.Join(literally.Replace(j.config.dir), pattern)
 		}
 		found, err := source.Expand([]string{path})
-		if errors.Is(err, source.ErrNoFiles) && len(j.state.Ingested[key]) > 0 {
-			j.warn(NoFiles, "inputs.%s: no file matches %s", key, pattern)
-		} else if err != nil {
+		switch started := len(j.state.Ingested[key]) > 0; {
+		case err == nil:
+		case !started:
 			return nil, fmt.Errorf("inputs.%s: %w", key, err)
+		case errors.Is(err, source.ErrNoFiles):
+			j.warn(NoFiles, "inputs.%s: no file matches %s", key, pattern)
+		default:
+			j.doWithout(pattern, fmt.Errorf("inputs.%s: %w", key, err))
 		}
 		for _, file := range found {
 			if inside, err := filepath.Rel(j.config.Path(), file); err != nil || !filepath.IsLocal(inside) { // our own output is no input
@@ -94,7 +99,13 @@ func (j *job) ingest(name string, paths []string, settings intake.Settings, add 
 		if empty := summary.Empty; len(empty) > 0 {
 			j.warn(EmptyFiles, "inputs.%s: %s held no records, from %s on", name, plural(len(empty), "file"), j.config.relative(empty[0]))
 		}
-		maps.Copy(j.state.Ingested[name], digests)
+		for _, bad := range summary.Unreadable {
+			delete(digests, j.config.relative(bad.Path)) // so that each run tries it again
+			j.doWithout(j.config.relative(bad.Path), fmt.Errorf("ingest %s: %w", name, inSection("ingest."+name, bad)))
+		}
+		if maps.Copy(j.state.Ingested[name], digests); name == dataset.Tweets && len(j.state.Ingested[name]) == 0 {
+			return nil, errors.New("no file of tweets could be read")
+		}
 		return summary, nil
 	}}
 }

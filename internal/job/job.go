@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
@@ -42,6 +43,7 @@ type job struct {
 	options Options
 	state   *state
 	record  *Record
+	faults  []error // that the run has gone on in spite of
 }
 
 // stage is one step of the job.
@@ -52,14 +54,20 @@ type stage struct {
 	plan func(ctx context.Context) (reason string, err error)
 	// run follows a plan that gave a reason.
 	run func(ctx context.Context) (fmt.Stringer, error)
+	// dispensable is set if the later stages can do with what an earlier run of this one left.
+	dispensable bool
 }
 
-// stages lists the stages that the config calls for, in order. It fails if an input is missing.
+// stages lists the stages that the config calls for, in order. It fails if an input that is needed is missing.
 func (j *job) stages() ([]stage, error) {
 	patterns, _ := j.dumpPatterns()
 	tweets, tweetsErr := j.findInputs(dataset.Tweets, patterns)
 	crashes, crashesErr := j.findInputs(dataset.Crashes, j.config.Inputs.Crashes)
 	labels, labelsErr := j.findInputs("labels", j.config.Inputs.Labels)
+	trainClassifier := j.trainClassifier(labels)
+	if failure := labelsErr; failure != nil && trainClassifier.dispensable {
+		trainClassifier.plan, labelsErr = func(context.Context) (string, error) { return "", failure }, nil
+	}
 	if err := errors.Join(tweetsErr, crashesErr, labelsErr); err != nil {
 		return nil, err
 	}
@@ -69,7 +77,7 @@ func (j *job) stages() ([]stage, error) {
 	}
 	stages = append(stages, j.selectGeotagged())
 	if j.classifies() {
-		stages = append(stages, j.trainClassifier(labels), j.publish(manifest.Classifier))
+		stages = append(stages, trainClassifier, j.publish(manifest.Classifier))
 	}
 	stages = append(stages, j.trainLocator(), j.publish(manifest.Locator), j.locate())
 	if j.classifies() || j.config.Link.AllTweets || durable.Exists(j.config.Path(reportsTable)) {
@@ -94,7 +102,8 @@ func Run(ctx context.Context, config *Config, options Options) (*Record, error) 
 	}
 	defer release()
 	if options.DryRun {
-		return j.record, j.runStages(ctx)
+		err := j.runStages(ctx)
+		return j.record, errors.Join(append(j.faults, err)...)
 	}
 	if err := j.beginRecord(); err != nil {
 		return nil, err
@@ -145,8 +154,14 @@ func (j *job) runStages(ctx context.Context) error {
 		}
 	}
 	for _, s := range stages {
-		if err := j.runStage(ctx, s); err != nil {
+		switch err := j.runStage(ctx, s); {
+		case err == nil:
+		case ctx.Err() != nil:
 			return err
+		case s.dispensable:
+			j.doWithout("the input of "+strconv.Quote(s.name), err)
+		default:
+			return errors.Join(err, j.stillHonourDeletes(ctx, err))
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package job_test
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -16,7 +17,6 @@ import (
 	"github.com/tweetloc/tweetloc/internal/job"
 	"github.com/tweetloc/tweetloc/models/locator"
 	"github.com/tweetloc/tweetloc/models/manifest"
-	"github.com/tweetloc/tweetloc/training/locators"
 )
 
 func TestAfterOneNight(t *testing.T) {
@@ -38,7 +38,10 @@ func TestAfterOneNight(t *testing.T) {
 		"the report shows the night and no author":      testReport,
 		"empty dumps do not stop the job":               testEmptyDumps,
 		"a second run is refused":                       testSecondRun,
-		"bad input leaves the outputs":                  testBadInput,
+		"a cut model is named, and can be mended":       testCutModel,
+		"unreadable inputs do not stop the rest":        testUnreadable,
+		"deletes are honoured by a run that fails":      testDeleteThenFailure,
+		"a locator that lost its tweets is replaced":    testMassDeleteWithNewDay,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, first.clone(t)) })
 	}
@@ -134,6 +137,9 @@ func testOtherTask(t *testing.T, s *site) {
 		if s.live(manifest.Locator).Number != i+2 || s.live(manifest.Classifier).Number != 2 {
 			t.Errorf("with %s%v", setting, record)
 		}
+		if durable.Exists(s.path("out/models/versions/locator-0001")) {
+			t.Error("the version that knows authors is still kept")
+		}
 	}
 }
 
@@ -148,12 +154,16 @@ func testStrayDate(t *testing.T, s *site) {
 	}
 }
 
-func testBackfill(t *testing.T, s *site) {
+func (s *site) earlierDay() []table.Tweet {
 	rows := s.day(1)
 	for i := range rows {
 		rows[i].CreatedAt = rows[i].CreatedAt.AddDate(0, 0, -2)
 	}
-	s.writeDump(1, rows)
+	return rows
+}
+
+func testBackfill(t *testing.T, s *site) {
+	s.writeDump(1, s.earlierDay())
 	if record := s.run(job.Options{}); !flagged(record, job.Waiting) {
 		t.Errorf("got %v", record)
 	}
@@ -174,37 +184,6 @@ func testWrongLabels(t *testing.T, s *site) {
 	}
 	if must(job.Rollback(t.Context(), s.config(), manifest.Classifier, 0)); due(s.run(job.Options{})) != "report" || s.live(manifest.Classifier).Number != 1 {
 		t.Error("the rollback did not hold")
-	}
-}
-
-func testScrub(t *testing.T, s *site) {
-	rows, before := s.day(0), s.live(manifest.Locator)
-	scrubbed := rows[slices.IndexFunc(rows, func(t table.Tweet) bool { return t.Point.Valid() && t.Point != sample.Centre })]
-	s.write("dumps/scrub.jsonl", `{"scrub_geo":{"user_id_str":"`+scrubbed.UserID+`","up_to_status_id_str":"`+scrubbed.ID+`"}}`+"\n")
-	s.run(job.Options{})
-	if slices.ContainsFunc(s.located(), func(row table.Located) bool { return row.ID == scrubbed.ID && row.Source == table.SourceGPS }) {
-		t.Error("the point is still in the located table")
-	}
-	if after := s.live(manifest.Locator); after.Examples != before.Examples-1 || after.ModelID == before.ModelID {
-		t.Errorf("the live model went from %+v to %+v", before, after)
-	}
-}
-
-func testMassDelete(t *testing.T, s *site) {
-	var notices strings.Builder
-	for _, tweet := range s.day(0)[100:] {
-		notices.WriteString(`{"delete":{"status":{"id_str":"` + tweet.ID + `"}}}` + "\n")
-	}
-	s.write("dumps/deletes.jsonl", notices.String())
-	_, err := job.Run(t.Context(), s.config(), job.Options{})
-	if !errors.Is(err, locators.ErrTooFew) || slices.ContainsFunc(s.files(), func(name string) bool {
-		return strings.Contains(name, "locator") && strings.HasSuffix(name, "model.txt")
-	}) {
-		t.Errorf("got %v and the files %v", err, s.files())
-	}
-	s.writeDump(1, s.day(1))
-	if s.run(job.Options{Promote: true}); len(s.located()) != 1600 {
-		t.Errorf("--promote left %d rows", len(s.located()))
 	}
 }
 
@@ -229,15 +208,8 @@ func testSecondRun(t *testing.T, s *site) {
 	}
 }
 
-func testBadInput(t *testing.T, s *site) {
+func testCutModel(t *testing.T, s *site) {
 	s.writeDump(1, s.day(1))
-	before := s.outcome()
-	check(t, os.Remove(s.path("labels.csv")))
-	record, err := job.Run(t.Context(), s.config(), job.Options{})
-	if err == nil || !strings.Contains(err.Error(), "labels.csv") || record.Status != job.Failed || !maps.Equal(before, s.outcome()) {
-		t.Errorf("without the labels: %v", err)
-	}
-	check(t, sample.WriteLabels(s.path("labels.csv"), s.city.Labels(300)))
 	s.write("out/models/versions/locator-0001/model.txt", "tree\n")
 	if _, err := job.Run(t.Context(), s.config(), job.Options{}); err == nil || !strings.Contains(err.Error(), "cut or altered") {
 		t.Errorf("with a cut model: %v", err)
@@ -245,5 +217,37 @@ func testBadInput(t *testing.T, s *site) {
 	check(t, os.RemoveAll(s.path("out/models/versions/locator-0001")))
 	if s.run(job.Options{}); len(s.located()) != 3000 {
 		t.Error("the advice to remove the model did not mend the job")
+	}
+}
+
+func testUnreadable(t *testing.T, s *site) {
+	s.writeDump(1, s.day(1))
+	late := s.day(0)[0]
+	late.ID = "1"
+	s.writeDump(2, []table.Tweet{late})
+	sound := string(must(os.ReadFile(s.path("dumps/02.jsonl"))))
+	s.write("dumps/02.jsonl", strings.Repeat(sound, 3)+"damaged\ndamaged\n")
+	var rivals strings.Builder
+	for user := range 1001 {
+		fmt.Fprintf(&rivals, `{"id":5,"user_id":%d,"text":"a"}`+"\n", user)
+	}
+	s.write("dumps/03.jsonl", rivals.String())
+	check(t, os.Rename(s.path("labels.csv"), s.path("moved.csv")))
+	s.write("crashes.csv", "<html>Service unavailable</html>")
+	for range 2 {
+		record, err := job.Run(t.Context(), s.config(), job.Options{})
+		for _, name := range []string{"02.jsonl", "03.jsonl", "labels.csv", "crashes.csv"} {
+			if !strings.Contains(fmt.Sprint(err), name) {
+				t.Errorf("the error does not name %s: %v", name, err)
+			}
+		}
+		if page := string(must(os.ReadFile(s.path("out/report.html")))); record.Status != job.Failed || len(s.located()) != 3000 || !strings.Contains(page, "02.jsonl could not be used") {
+			t.Fatalf("%d rows after %v", len(s.located()), record)
+		}
+	}
+	s.write("dumps/02.jsonl", sound)
+	check(t, errors.Join(os.Remove(s.path("dumps/03.jsonl")), os.Rename(s.path("moved.csv"), s.path("labels.csv")), sample.WriteCrashes(s.path("crashes.csv"), s.city.Crashes())))
+	if record := s.run(job.Options{}); flagged(record, job.Unreadable) || len(s.located()) != 3001 {
+		t.Errorf("once all was mended: %v", record)
 	}
 }

@@ -19,28 +19,35 @@ func (j *job) trainLocator() stage {
 		start, parts, err := j.history(ctx)
 		return digest(contentOf(parts), start, j.config.Locator.Settings), err
 	}, func(ctx context.Context, verdict *Verdict) error {
-		start, parts, err := j.history(ctx)
+		start, tweets, err := j.readHistory(ctx)
 		if err != nil {
 			return err
-		}
-		tweets, err := readHistory(ctx, parts)
-		if err != nil {
-			return err
-		}
-		if live := j.live(manifest.Locator); live != nil && !j.usable(live) && !j.options.Promote {
-			if err := j.rebuildLocator(ctx, live, tweets); err != nil {
-				return err
-			}
-			verdict.Rebuilt = true
 		}
 		window := j.trusted(tweets, start)
-		if err := j.survive(ctx, manifest.Locator, verdict, j.proposeLocator(ctx, window, verdict)); err != nil {
-			return err
+		err = j.renewLocator(ctx, tweets, window, verdict)
+		if live := j.live(manifest.Locator); errors.Is(err, locators.ErrTooFew) && live != nil && live.Retired {
+			j.warn(Rejected, "too few tweets of %s remain, so the next locator goes live unjudged", live.name())
+			j.lineage(manifest.Locator).Live, *verdict = 0, Verdict{}
+			err = j.renewLocator(ctx, tweets, window, verdict)
 		}
-		rebuilt, err := j.honourDeletes(ctx, j.live(manifest.Locator), tweets)
-		verdict.Rebuilt = rebuilt || verdict.Rebuilt && !verdict.Promoted
 		return err
 	})
+}
+
+// renewLocator leaves a locator live that holds no deleted tweet: a candidate trained on the window, or else the live one.
+func (j *job) renewLocator(ctx context.Context, tweets, window []table.Tweet, verdict *Verdict) error {
+	if live := j.live(manifest.Locator); live != nil && !j.usable(live) && !j.options.Promote {
+		if _, err := j.honourDeletes(ctx, live, tweets); err != nil {
+			return err
+		}
+		verdict.Rebuilt = true
+	}
+	if err := j.survive(ctx, manifest.Locator, verdict, j.proposeLocator(ctx, window, verdict)); err != nil {
+		return err
+	}
+	rebuilt, err := j.honourDeletes(ctx, j.live(manifest.Locator), tweets)
+	verdict.Rebuilt = rebuilt || verdict.Rebuilt && !verdict.Promoted
+	return err
 }
 
 // proposeLocator trains a candidate without the newest tweets, judges it on them, and indexes them too if it passes.
@@ -104,7 +111,17 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 	if first := slices.IndexFunc(window, func(t table.Tweet) bool { return !t.CreatedAt.IsZero() }); first >= 0 {
 		version.From = window[first].CreatedAt
 	}
-	return j.promote(version, model.Manifest, examplesOf(window, tweetHash))
+	if err := j.promote(version, model.Manifest, examplesOf(window, tweetHash)); err != nil || !j.config.Locator.NoAuthor {
+		return err
+	}
+	l := j.lineage(manifest.Locator)
+	l.Versions = slices.DeleteFunc(l.Versions, knowsAuthors)
+	return nil
+}
+
+func knowsAuthors(v *Version) bool {
+	var settings locators.Settings
+	return json.Unmarshal(v.Settings, &settings) != nil || !settings.NoAuthor
 }
 
 // otherLocatorTask says why the live locator, whatever its score, is not what the config asks for.
@@ -116,39 +133,4 @@ func (j *job) otherLocatorTask(live locators.Settings) string {
 		return fmt.Sprintf("the radius is now %g km, so the scores cannot be compared", wanted.Radius())
 	}
 	return ""
-}
-
-// honourDeletes retires each locator that drew on a tweet which is gone, and trains the wanted one again if it is among them.
-func (j *job) honourDeletes(ctx context.Context, wanted *Version, tweets []table.Tweet) (rebuilt bool, err error) {
-	remaining := examplesOf(tweets, tweetHash)
-	for _, v := range j.lineage(manifest.Locator).Versions {
-		trainedOn, err := j.readExamples(v)
-		v.Retired = v.Retired || err != nil || len(trainedOn) != v.Examples || !trainedOn.within(remaining)
-	}
-	if err := j.commitVersions(); err != nil || j.usable(wanted) {
-		return false, err
-	}
-	return true, j.rebuildLocator(ctx, wanted, tweets)
-}
-
-// rebuildLocator trains a version again, with its own settings, from those of its tweets that remain.
-func (j *job) rebuildLocator(ctx context.Context, v *Version, tweets []table.Tweet) error {
-	var settings locators.Settings
-	trainedOn, err := j.readExamples(v)
-	if err == nil {
-		err = json.Unmarshal(v.Settings, &settings)
-	}
-	var model *locator.Model
-	if err == nil {
-		tweets = slices.DeleteFunc(slices.Clone(tweets), func(t table.Tweet) bool { return !trainedOn.has(tweetHash(t)) })
-		model, _, err = locators.Train(ctx, tweets, settings)
-	}
-	if err == nil {
-		return j.store(v, model.Manifest, examplesOf(tweets, tweetHash))
-	}
-	err = fmt.Errorf("%s cannot be trained again from its tweets that remain: %w; `run --promote` starts afresh", v.name(), err)
-	if v.Retired && v == j.live(v.Kind) && ctx.Err() == nil {
-		return errors.Join(err, j.unpublish(v.Kind))
-	}
-	return err
 }

@@ -102,8 +102,9 @@ func (j *job) endRecord(err error) error {
 		j.closeNight()
 		err = j.save()
 	}
+	err = errors.Join(append(j.faults, err)...)
 	for _, kind := range []string{manifest.Locator, manifest.Classifier} {
-		if live := j.live(kind); live != nil {
+		if live := j.live(kind); live != nil && !live.Retired {
 			j.record.Live[kind] = live.ModelID
 		}
 	}
@@ -116,6 +117,15 @@ func (j *job) endRecord(err error) error {
 
 func (j *job) recordPath(number int) string {
 	return j.config.Path(runsDir, fmt.Sprintf(recordName, number))
+}
+
+// WarningLines returns the warnings, a line each.
+func (r *Record) WarningLines() string {
+	var lines strings.Builder
+	for _, warning := range r.Warnings {
+		fmt.Fprintf(&lines, "Warning: %s (%s)\n", warning.Message, warning.Flag)
+	}
+	return lines.String()
 }
 
 func (r *Record) String() string {
@@ -132,9 +142,7 @@ func (r *Record) String() string {
 		}
 	}
 	_ = columns.Flush() // a Builder does not fail
-	for _, warning := range r.Warnings {
-		fmt.Fprintf(&text, "Warning: %s\n", warning.Message)
-	}
+	text.WriteString(r.WarningLines())
 	if r.Status == Succeeded {
 		fmt.Fprintf(&text, "Run %d took %.1f s. Its results are in %s\n", r.Number, r.Seconds, r.Out)
 	}

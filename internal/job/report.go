@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -17,8 +18,12 @@ import (
 	"github.com/tweetloc/tweetloc/models/manifest"
 )
 
-// reportedRuns is how many of the latest records a report reads.
-const reportedRuns = 90
+const (
+	// reportedRuns is how many of the latest records a report reads.
+	reportedRuns = 90
+	// sameNight is for how long a rerun that changes nothing leaves the report, and so the night's warnings, as they are.
+	sameNight = 6 * time.Hour
+)
 
 // report makes the last stage, which reads what all the others wrote.
 func (j *job) report(others []stage) stage {
@@ -36,19 +41,31 @@ func (j *job) report(others []stage) stage {
 	for _, other := range others {
 		s.after = append(s.after, other.name)
 	}
-	return j.whenChanged(s, "a table or model changed", func(ctx context.Context) (string, error) {
+	s = j.whenChanged(s, "a table, a model or an unreadable input changed", func(ctx context.Context) (string, error) {
 		done := maps.Clone(j.state.Done)
 		delete(done, s.name)
 		located, locatedErr := j.parts(ctx, dataset.Located)
 		crashes, crashesErr := j.parts(ctx, dataset.Crashes)
-		return digest(done, contentOf(located), contentOf(crashes), j.config.Timezone, j.config.Title), errors.Join(locatedErr, crashesErr)
+		return digest(done, contentOf(located), contentOf(crashes), j.config.Timezone, j.config.Title, fmt.Sprint(j.faults)), errors.Join(locatedErr, crashesErr)
 	}, report.FileName)
+	changed := s.plan
+	s.plan = func(ctx context.Context) (string, error) {
+		reason, err := changed(ctx)
+		if page, statErr := os.Stat(j.config.Path(report.FileName)); reason == "" && statErr == nil && time.Since(page.ModTime()) > sameNight {
+			reason = "it is from an earlier night"
+		}
+		return reason, err
+	}
+	return s
 }
 
 // runSoFar returns this run as its record will have it, with the warnings that closing the night will add.
 func (j *job) runSoFar() (run pages.Run, err error) {
 	state, record := *j.state, *j.record
 	record.Status, record.Seconds, record.Warnings = Succeeded, time.Since(record.Started).Seconds(), slices.Clone(record.Warnings)
+	if len(j.faults) > 0 {
+		record.Status = Failed
+	}
 	(&job{state: &state, record: &record}).closeNight()
 	content, err := json.Marshal(record)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tweetloc/tweetloc/export/report"
 	"github.com/tweetloc/tweetloc/internal/job"
@@ -38,9 +39,14 @@ func testReport(t *testing.T, s *site) {
 	shows("<h1>&lt;script&gt;Town</h1>", "Run 3,", "New tweets a night", "<td>01.jsonl</td>",
 		"Tweets from 6 May 2024 to 7 May 2024, and 2 dated far from the rest.")
 
+	check(t, os.Chtimes(s.path("out/report.html"), time.Time{}, time.Now().Add(-24*time.Hour)))
+	if got := due(s.run(job.Options{})); got != "report" {
+		t.Errorf("a night without input ran %q", got)
+	}
+	shows("<b>Warning:</b> there were no new tweets")
+
 	s.write("job.toml", quickConfig)
 	if got := due(s.run(job.Options{})); got != "report" {
 		t.Errorf("a new title ran %q", got)
 	}
-	shows("<b>Warning:</b> there were no new tweets")
 }

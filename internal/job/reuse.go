@@ -52,7 +52,7 @@ func question(t *table.Tweet, withPoint bool) xxh3.Uint128 {
 	for _, number := range numbers {
 		key = binary.LittleEndian.AppendUint64(key, math.Float64bits(number))
 	}
-	return xxh3.Hash128(append(key, t.Text...))
+	return xxh3.Hash128(append(append(key, t.Place.Name...), t.Text...))
 }
 
 func answerColumns(located arrow.Record) arrow.Record {

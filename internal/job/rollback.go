@@ -83,23 +83,6 @@ func (j *job) rollbackTarget(kind string, number int) (*Version, error) {
 	return nil, fmt.Errorf("no %s older than the live one is kept in %s", kind, j.config.Path())
 }
 
-// refresh applies to a locator every delete that has been ingested, even by a run that got no further.
-func (j *job) refresh(ctx context.Context, v *Version) error {
-	if err := j.runStage(ctx, j.selectGeotagged()); err != nil {
-		return err
-	}
-	_, parts, err := j.history(ctx)
-	if err != nil {
-		return err
-	}
-	tweets, err := readHistory(ctx, parts)
-	if err != nil {
-		return err
-	}
-	_, err = j.honourDeletes(ctx, v, tweets)
-	return err
-}
-
 func (l Listing) String() string {
 	if len(l.Versions) == 0 {
 		return "There are no models yet: `tweetloc run` trains them."
