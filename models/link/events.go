@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tweetloc/tweetloc/features/ngram"
@@ -12,8 +13,8 @@ type Status string
 // The statuses of an event.
 const (
 	Matched   Status = "matched"   // one of its tweets links to a crash report
-	Unmatched Status = "unmatched" // none does, although the feed covers that time
-	Pending   Status = "pending"   // none does, and the feed does not cover that time
+	Unmatched Status = "unmatched" // none does, although the feed covers that time and place
+	Pending   Status = "pending"   // none does, and the feed does not cover that time or place
 )
 
 // Event is a group of reports from one place and time.
@@ -59,7 +60,7 @@ func Group(reports []Report, links []Link, feed Coverage, settings Settings) []E
 		switch {
 		case event.match(linksOf):
 			event.Status = Matched
-		case feed.Covers(reports[event.last()].Time.Add(before)):
+		case feed.Covers(reports[event.last()].Time.Add(before)) && feed.reaches(reports[event.Witness].Point):
 			event.Status = Unmatched
 		default:
 			event.Status = Pending
@@ -75,7 +76,7 @@ func (e *Event) weigh(reports []Report) {
 	allWrong, seen := 1.0, map[string]bool{}
 	e.Witness = e.Reports[0]
 	for _, i := range e.Reports {
-		if reports[i].Confidence > reports[e.Witness].Confidence {
+		if cmp.Less(reports[e.Witness].Confidence, reports[i].Confidence) { // an unknown one is the least
 			e.Witness = i
 		}
 		if gist := ngram.Gist(reports[i].Text); !seen[gist] {

@@ -46,8 +46,11 @@ type Link struct {
 	Delay         time.Duration // from the crash to the tweet
 }
 
-// mostLinks keeps memory within a few gigabytes.
-const mostLinks = 20_000_000
+// MostLinks keeps memory within a gigabyte or two, and time within seconds.
+const MostLinks = 20_000_000
+
+// ErrTooManyLinks is the refusal to go past MostLinks.
+var ErrTooManyLinks = fmt.Errorf("there are over %d links, as when many rows share one place and time: lower --radius", MostLinks)
 
 // Join returns every pair of a report and a crash within the settings' radius and delays,
 // in order of report and then of crash. The settings must pass Check.
@@ -55,26 +58,43 @@ func Join(ctx context.Context, reports []Report, crashes []Crash, settings Setti
 	const batch = 4096
 	index := newIndex(settings.Radius(), len(crashes), func(i int) (geo.Point, time.Time) { return crashes[i].Point, crashes[i].Time })
 	before, after := settings.window()
-	batches := make([][]Link, len(reports)/batch+1)
-	var total atomic.Int64
-	if err := parallel.Try(ctx, len(batches), func(_, b int) error {
-		var links []Link
-		for i := b * batch; i < min(len(reports), (b+1)*batch); i++ {
-			posted, first := reports[i].Time, len(links)
-			index.Near(reports[i].Point, posted.Add(-after), posted.Add(before), func(crash int, km float64) {
-				links = append(links, Link{Report: i, Crash: crash, Km: km, Delay: posted.Sub(crashes[crash].Time)})
-			})
-			if len(links) > first && total.Add(int64(len(links)-first)) > mostLinks {
-				return fmt.Errorf("there are over %d links, as when many rows share one place and time: lower --radius or --minutes-after", mostLinks)
+	near := func(report int, found func(crash int, km float64)) {
+		index.Near(reports[report].Point, reports[report].Time.Add(-after), reports[report].Time.Add(before), found)
+	}
+	eachReport := func(work func(report int) error) error {
+		return parallel.Try(ctx, len(reports)/batch+1, func(_, b int) (err error) {
+			for i := b * batch; err == nil && i < min(len(reports), (b+1)*batch); i++ {
+				err = work(i)
 			}
-			slices.SortFunc(links[first:], func(a, b Link) int { return cmp.Compare(a.Crash, b.Crash) })
+			return err
+		})
+	}
+
+	// Counting first lets a refusal take no memory, and the links no more than they need.
+	starts := make([]int, len(reports)+1)
+	var total atomic.Int64
+	if err := eachReport(func(i int) error {
+		near(i, func(int, float64) { starts[i+1]++ })
+		if starts[i+1] > 0 && total.Add(int64(starts[i+1])) > MostLinks {
+			return ErrTooManyLinks
 		}
-		batches[b] = links
 		return nil
 	}); err != nil {
 		return nil, err
 	}
-	return slices.Concat(batches...), nil
+	for i := range reports {
+		starts[i+1] += starts[i]
+	}
+	links := make([]Link, total.Load())
+	return links, eachReport(func(i int) error {
+		if own := links[starts[i]:starts[i]]; starts[i+1] > starts[i] {
+			near(i, func(crash int, km float64) {
+				own = append(own, Link{Report: i, Crash: crash, Km: km, Delay: reports[i].Time.Sub(crashes[crash].Time)})
+			})
+			slices.SortFunc(own, func(a, b Link) int { return cmp.Compare(a.Crash, b.Crash) })
+		}
+		return nil
+	})
 }
 
 // IndexReports indexes reports by their positions in the slice.

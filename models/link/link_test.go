@@ -79,6 +79,72 @@ func TestEventsDoNotChainAndTakeTheSurestPoint(t *testing.T) {
 	}
 }
 
+func TestAnEventBeyondTheFeedsAreaIsNotUnreported(t *testing.T) {
+	feed := link.NewCoverage([]link.Crash{{Time: noon, Point: downtown}, {Time: minute(600), Point: downtown}})
+	for point, want := range map[geo.Point]link.Status{
+		downtown.Moved(15, 0):                  link.Unmatched,
+		downtown.Moved(0, 40):                  link.Pending,
+		{Lat: downtown.Lon, Lon: downtown.Lat}: link.Pending,
+	} {
+		if got := link.Group([]link.Report{{Time: minute(100), Point: point}}, nil, feed, link.Settings{})[0].Status; got != want {
+			t.Errorf("at %v: %s, want %s", point, got, want)
+		}
+	}
+}
+
+func TestAPointOfUnknownConfidenceIsNotTheSurest(t *testing.T) {
+	reports := []link.Report{{Time: noon, Point: downtown, Inferred: true, Confidence: math.NaN()}, {Time: noon, Point: downtown, Confidence: 1}}
+	if events := link.Group(reports, nil, link.Coverage{}, link.Settings{}); events[0].Witness != 1 {
+		t.Errorf("got %v", events)
+	}
+}
+
+func TestPeriodHasEachQuarterInAnyOrder(t *testing.T) {
+	var period link.Period
+	for _, minutes := range []int{0, 14, 15, 3, 29, -1, 45} {
+		period.Add(time.Unix(int64(60*minutes), 0))
+	}
+	var starts []int64
+	for start := range period.Quarters {
+		starts = append(starts, start.Unix()/60)
+	}
+	if slices.Sort(starts); !slices.Equal(starts, []int64{-15, 0, 15, 45}) {
+		t.Errorf("got %v", starts)
+	}
+}
+
+func TestAnotherToolsTables(t *testing.T) {
+	for name, test := range map[string]struct {
+		tweets, crashes []string // ids
+		probability     float64
+		want            string
+	}{
+		"repeated tweets":  {[]string{"1", "2", "1"}, []string{"a"}, 1, "1 repeated)\nCrashes: 1 (left out: 0 with no point, 0 with no time of day)\n2 links"},
+		"repeated crashes": {[]string{"1"}, []string{"a", "b", "a"}, 1, "1 repeated)\n2 links"},
+		"no tweet id":      {[]string{""}, []string{"a"}, 1, "has no tweet_id"},
+		"no crash id":      {[]string{"1"}, []string{""}, 1, "has no crash_id"},
+		"percentages":      {[]string{"1"}, []string{"a"}, 95, "label_probability of tweet 1 is 95"},
+	} {
+		write := func(idColumn, timeColumn string, ids []string) string {
+			n, path := len(ids), filepath.Join(t.TempDir(), "rows.parquet")
+			lat, lon, _ := table.PointColumns(n, func(int) geo.Point { return downtown })
+			record := table.NewRecord(lat, lon,
+				table.StringColumn(idColumn, n, func(i int) string { return ids[i] }),
+				table.TimeColumn(timeColumn, n, func(int) time.Time { return noon }),
+				table.StringColumn(table.Label, n, func(int) string { return "crash" }),
+				table.FloatColumn(table.LabelProbability, n, func(int) float64 { return test.probability }))
+			if _, err := dataset.WriteFile(t.Context(), path, "foreign", dataset.Of(record)); err != nil {
+				t.Fatal(err)
+			}
+			return path
+		}
+		paths := link.Paths{Tweets: write(table.TweetID, table.CreatedAt, test.tweets), Crashes: write(table.CrashID, table.OccurredAt, test.crashes)}
+		if got := fmt.Sprint(link.Tables(t.Context(), paths, link.Settings{})); !strings.Contains(got, test.want) {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
 func TestCoverage(t *testing.T) {
 	const day = 24 * 60
 	var crashes []link.Crash

@@ -20,6 +20,8 @@ type Counts struct {
 	Used    int `json:"used"`
 	NoPoint int `json:"no_point"`
 	NoTime  int `json:"no_time"` // of those with a point
+	// Repeated rows have the id, time and point of another, as in a table that another tool put together.
+	Repeated int `json:"repeated,omitempty"`
 }
 
 // admit counts a row, and reports whether it can be linked.
@@ -37,7 +39,11 @@ func (c *Counts) admit(hasPoint bool, when time.Time) bool {
 }
 
 func (c Counts) String() string {
-	return fmt.Sprintf("%d (left out: %d with no point, %d with no time of day)", c.Used, c.NoPoint, c.NoTime)
+	text := fmt.Sprintf("%d (left out: %d with no point, %d with no time of day", c.Used, c.NoPoint, c.NoTime)
+	if c.Repeated > 0 {
+		text += fmt.Sprintf(", %d repeated", c.Repeated)
+	}
+	return text + ")"
 }
 
 // Reports are the incident tweets of a table.
@@ -59,20 +65,28 @@ func (s Selection) Reports(record arrow.Record) (isReport func(row int) bool, er
 	return func(row int) bool { return (s.AllTweets || label(row) == s.IncidentLabel()) && !retweet(row) }, r.Err()
 }
 
-// ReadReports reads the incident tweets of a classified table, which may be located too.
-func ReadReports(ctx context.Context, path string, selection Selection) (reports Reports, err error) {
+// ReadReports reads the incident tweets of a classified table, which may be located too. It leaves out their texts.
+func ReadReports(ctx context.Context, path string, selection Selection) (Reports, error) {
+	return readReports(ctx, path, selection, false)
+}
+
+// readReports reads the texts only if asked, since they are most of a table's bytes.
+func readReports(ctx context.Context, path string, selection Selection, withText bool) (reports Reports, err error) {
+	columns := []string{
+		table.TweetID, table.CreatedAt, table.Lat, table.Lon, table.Label, table.LabelProbability, table.IsRetweet, table.LocationSource, table.Confidence,
+	}
+	if withText {
+		columns = append(columns, table.Text)
+	}
 	var otherLabels []string
 	convert := func(record arrow.Record) (rows []Report, err error) {
-		isReport, err := selection.Reports(record)
-		if err != nil {
-			return nil, err
-		}
 		r := table.NewReader(record, table.TweetID, table.CreatedAt, table.Lat, table.Lon)
 		id, posted, point, text := r.Strings(table.TweetID), r.Times(table.CreatedAt), r.Points(), r.Strings(table.Text)
 		label, probability := r.Strings(table.Label), r.Floats(table.LabelProbability)
 		source, confidence := r.Strings(table.LocationSource), r.Floats(table.Confidence)
-		if r.Err() != nil {
-			return nil, r.Err()
+		isReport, err := selection.Reports(record)
+		if err := cmp.Or(r.Err(), err); err != nil {
+			return nil, err
 		}
 		for i := range int(record.NumRows()) {
 			reports.Period.Add(posted(i))
@@ -88,40 +102,22 @@ func ReadReports(ctx context.Context, path string, selection Selection) (reports
 				if !selection.AllTweets && !math.IsNaN(probability(i)) {
 					report.Probability = probability(i)
 				}
+				if err := report.check(); err != nil {
+					return nil, err
+				}
 				rows = append(rows, report)
 			}
 		}
 		return rows, nil
 	}
-	reports.Rows, err = dataset.ReadRows(ctx, path, convert, table.TweetID, table.CreatedAt, table.Lat, table.Lon, table.Text,
-		table.Label, table.LabelProbability, table.IsRetweet, table.LocationSource, table.Confidence)
-	slices.SortFunc(reports.Rows, func(a, b Report) int { return byTimeAndID(a.Time, b.Time, a.TweetID, b.TweetID) })
+	reports.Rows, err = dataset.ReadRows(ctx, path, convert, columns...)
+	reports.Rows = inOrderOnce(reports.Rows, &reports.Counts, func(a, b Report) int {
+		return compare(Crash{a.TweetID, a.Time, a.Point}, Crash{b.TweetID, b.Time, b.Point})
+	})
 	if reports.Counts == (Counts{}) && len(otherLabels) > 0 {
 		reports.Warning = fmt.Sprintf("no tweet has the label %q, only %q: --label names another", selection.IncidentLabel(), otherLabels)
 	}
 	return reports, err
-}
-
-// Period says when tweets were being collected.
-type Period struct {
-	First, Last time.Time
-	// Quarters holds the start of each quarter of an hour that has a tweet. Each lies within one day in every zone.
-	Quarters map[time.Time]bool
-}
-
-// Add takes in the time of one tweet, if it has any.
-func (p *Period) Add(posted time.Time) {
-	switch {
-	case posted.IsZero():
-		return
-	case p.Quarters == nil:
-		*p = Period{First: posted, Last: posted, Quarters: map[time.Time]bool{}}
-	case posted.Before(p.First):
-		p.First = posted
-	case posted.After(p.Last):
-		p.Last = posted
-	}
-	p.Quarters[posted.UTC().Truncate(15*time.Minute)] = true
 }
 
 // Feed is a table of police reports.
@@ -140,21 +136,51 @@ func ReadFeed(ctx context.Context, path string) (feed Feed, err error) {
 			return nil, r.Err()
 		}
 		for i := range int(record.NumRows()) {
-			if feed.Counts.admit(point(i).Valid(), occurred(i)) {
-				rows = append(rows, Crash{ID: id(i), Time: occurred(i), Point: point(i)})
+			if !feed.Counts.admit(point(i).Valid(), occurred(i)) {
+				continue
 			}
+			if id(i) == "" {
+				return nil, errNoID(table.CrashID, occurred(i))
+			}
+			rows = append(rows, Crash{ID: id(i), Time: occurred(i), Point: point(i)})
 		}
 		return rows, nil
 	}
 	feed.Crashes, err = dataset.ReadRows(ctx, path, convert, table.CrashID, table.OccurredAt, table.Lat, table.Lon)
-	slices.SortFunc(feed.Crashes, func(a, b Crash) int { return byTimeAndID(a.Time, b.Time, a.ID, b.ID) })
+	feed.Crashes = inOrderOnce(feed.Crashes, &feed.Counts, compare)
 	feed.Coverage = NewCoverage(feed.Crashes)
 	return feed, err
 }
 
-func byTimeAndID(a, b time.Time, aID, bID string) int {
-	if order := a.Compare(b); order != 0 {
+// inOrderOnce sorts rows, and drops and counts those that repeat another.
+func inOrderOnce[T any](rows []T, counts *Counts, compare func(a, b T) int) []T {
+	slices.SortFunc(rows, compare)
+	once := slices.CompactFunc(rows, func(a, b T) bool { return compare(a, b) == 0 })
+	counts.Used, counts.Repeated = len(once), len(rows)-len(once)
+	return once
+}
+
+// compare orders by time, id and point. Two sources may give one id to different crashes.
+func compare(a, b Crash) int {
+	if order := a.Time.Compare(b.Time); order != 0 {
 		return order
 	}
-	return cmp.Compare(aID, bID)
+	return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Point.Lat, b.Point.Lat), cmp.Compare(a.Point.Lon, b.Point.Lon))
+}
+
+// check refuses what only another tool's table can hold.
+func (r Report) check() error {
+	switch {
+	case r.TweetID == "":
+		return errNoID(table.TweetID, r.Time)
+	case r.Probability < 0 || r.Probability > 1:
+		return fmt.Errorf("the %s of tweet %s is %v: it must be from 0 to 1", table.LabelProbability, r.TweetID, r.Probability)
+	case r.Confidence < 0 || r.Confidence > 1:
+		return fmt.Errorf("the %s of tweet %s is %v: it must be from 0 to 1", table.Confidence, r.TweetID, r.Confidence)
+	}
+	return nil
+}
+
+func errNoID(column string, when time.Time) error {
+	return fmt.Errorf("the row of %s has no %s: `tweetloc ingest` gives every row one", when.Format(time.RFC3339), column)
 }

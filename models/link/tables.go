@@ -3,10 +3,12 @@ package link
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/internal/durable"
@@ -41,15 +43,16 @@ func Tables(ctx context.Context, paths Paths, settings Settings) (Summary, error
 		return Summary{}, err
 	}
 	defer progress.Start(ctx, "link", 0).Done()
-	reports, err := ReadReports(ctx, paths.Tweets, settings.Selection)
-	if err != nil {
-		return Summary{}, err
-	}
 	var feed Feed
+	var feedErr error
+	var reading sync.WaitGroup
 	if paths.Crashes != "" {
-		if feed, err = ReadFeed(ctx, paths.Crashes); err != nil {
-			return Summary{}, err
-		}
+		reading.Go(func() { feed, feedErr = ReadFeed(ctx, paths.Crashes) })
+	}
+	reports, err := readReports(ctx, paths.Tweets, settings.Selection, paths.Events != "")
+	reading.Wait()
+	if err := cmp.Or(err, feedErr); err != nil {
+		return Summary{}, err
 	}
 	links, err := Join(ctx, reports.Rows, feed.Crashes, settings)
 	if err != nil {
@@ -99,7 +102,10 @@ func (p Paths) check() error {
 	if p.Events == dataset.Pipe {
 		return nil
 	}
-	return durable.CheckOwner(p.Events, dataset.Incidents)
+	if err := durable.CheckOwner(p.Events, dataset.Incidents); err != nil {
+		return errors.New(strings.TrimSuffix(err.Error(), " (--out)") + " (--events)")
+	}
+	return nil
 }
 
 func summarise(reports Reports, feed Feed, links []Link) Summary {
@@ -118,8 +124,8 @@ func summarise(reports Reports, feed Feed, links []Link) Summary {
 		summary.Warnings = append(summary.Warnings, reports.Warning)
 	}
 	if len(feed.Crashes) > 0 && len(reports.Rows) > 0 && len(links) == 0 &&
-		!slices.ContainsFunc(reports.Rows, func(r Report) bool { return feed.Coverage.Covers(r.Time) }) {
-		summary.Warnings = append(summary.Warnings, "the crashes cover the time of no incident tweet")
+		!slices.ContainsFunc(reports.Rows, func(r Report) bool { return feed.Coverage.Covers(r.Time) && feed.Coverage.reaches(r.Point) }) {
+		summary.Warnings = append(summary.Warnings, "the crashes cover the time and place of no incident tweet")
 	}
 	return summary
 }

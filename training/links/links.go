@@ -112,7 +112,7 @@ func newEvaluator(ctx context.Context, crashes string, settings Settings) (*eval
 func (e *evaluator) add(ctx context.Context, name string, all link.Reports) error {
 	days := newCalendar(all.Period, e.feed, e.zone, e.Settings.Shift)
 	if len(days.days) == 0 {
-		return fmt.Errorf("%s has %w (crashes: %s)", name, ErrNoSharedDay, e.feed.Counts)
+		return fmt.Errorf("%s has %w. Crashes: %s", name, ErrNoSharedDay, e.feed.Counts)
 	}
 	reports := slices.DeleteFunc(all.Rows, func(r link.Report) bool { return !days.holds(r.Time) })
 	crashes := slices.DeleteFunc(slices.Clone(e.feed.Crashes), func(c link.Crash) bool { return !days.holds(c.Time) })
@@ -121,15 +121,15 @@ func (e *evaluator) add(ctx context.Context, name string, all link.Reports) erro
 	counts := make([]linked, 1+days.shifts()) // as observed, and then for each shift
 	task := progress.Start(ctx, "shift crashes", int64(len(counts)))
 	defer task.Done()
-	if err := parallel.Try(ctx, len(counts), func(_, places int) error {
-		counts[places] = countLinked(reports, index, crashes, func(t time.Time) time.Time {
+	if err := parallel.Try(ctx, len(counts), func(_, places int) (err error) {
+		counts[places], err = countLinked(reports, index, crashes, func(t time.Time) time.Time {
 			if places == 0 {
 				return t
 			}
 			return days.shifted(t, places)
 		})
 		task.Add(1)
-		return nil
+		return err
 	}); err != nil {
 		return err
 	}

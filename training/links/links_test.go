@@ -1,6 +1,7 @@
 package links
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -142,5 +143,19 @@ func TestTooFewDaysGiveNoChanceAndNoSharedDayAnError(t *testing.T) {
 	}
 	if (&evaluator{zone: time.UTC}).add(t.Context(), "city", reports) == nil {
 		t.Error("an empty feed gave no error")
+	}
+}
+
+func TestOnePlaceAndTimeForAllIsRefused(t *testing.T) {
+	const rows = 4500 // whose square is just over link.MostLinks
+	point := geo.Point{Lat: 41.88, Lon: -87.63}
+	reports := link.Reports{Rows: slices.Repeat([]link.Report{{Point: point, Time: start}}, rows)}
+	reports.Period.Add(start)
+	e := evaluator{feed: link.Feed{Crashes: slices.Repeat([]link.Crash{{Point: point, Time: start}}, rows)}, zone: time.UTC}
+	if err := e.add(t.Context(), "heap", reports); !errors.Is(err, link.ErrTooManyLinks) {
+		t.Errorf("evaluating: %v", err)
+	}
+	if _, err := link.Join(t.Context(), reports.Rows, e.feed.Crashes, link.Settings{}); !errors.Is(err, link.ErrTooManyLinks) {
+		t.Errorf("joining: %v", err)
 	}
 }

@@ -34,16 +34,21 @@ func sampleOf(report link.Report) int {
 type linked [len(sampleNames)][longestDelay + 1]struct{ tweets, crashes int }
 
 // countLinked links the reports, which the index holds, to crashes at the times that when gives.
-func countLinked(reports []link.Report, index *link.Index, crashes []link.Crash, when func(time.Time) time.Time) (counts linked) {
+func countLinked(reports []link.Report, index *link.Index, crashes []link.Crash, when func(time.Time) time.Time) (counts linked, err error) {
 	const never = longestDelay + 1
 	soonestCrash := slices.Repeat([]int8{never}, len(reports))
+	links := 0
 	for _, crash := range crashes {
 		at, soonestTweet := when(crash.Time), [...]int8{never, never, never}
 		index.Near(crash.Point, at, at.Add(longestDelay*time.Minute), func(report int, _ float64) {
 			minutes, sample := int8((reports[report].Time.Sub(at)+time.Minute-1)/time.Minute), sampleOf(reports[report])
+			links++
 			soonestCrash[report] = min(soonestCrash[report], minutes)
 			soonestTweet[sample], soonestTweet[both] = min(soonestTweet[sample], minutes), min(soonestTweet[both], minutes)
 		})
+		if links > link.MostLinks {
+			return counts, link.ErrTooManyLinks
+		}
 		for sample, soonest := range soonestTweet {
 			for minutes := soonest; minutes < never; minutes++ {
 				counts[sample][minutes].crashes++
@@ -56,7 +61,7 @@ func countLinked(reports []link.Report, index *link.Index, crashes []link.Crash,
 			counts[both][minutes].tweets++
 		}
 	}
-	return counts
+	return counts, nil
 }
 
 // Rate is a share of tweets or of crashes that are linked, from 0 to 1.
