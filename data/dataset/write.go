@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -147,7 +148,7 @@ func (f *folder) write(b batch) error {
 	}
 	days, rows, err := rowsByDay(record)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", cmp.Or(b.source, f.kind), err)
 	}
 	for _, day := range days {
 		chosen, err := table.Take(record, rows[day])

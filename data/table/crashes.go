@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/apache/arrow/go/v15/arrow"
@@ -37,6 +38,11 @@ func CrashRecord(crashes []Crash) arrow.Record {
 // Crashes reads a record that has at least crash_id and occurred_at. The strings share the record's memory.
 func Crashes(record arrow.Record) ([]Crash, error) {
 	r := NewReader(record, CrashID, OccurredAt)
+	if column := Find(record, OccurredAt); column != nil {
+		if stamps, ok := column.DataType().(*arrow.TimestampType); ok && stamps.TimeZone == "" { // police keep local time
+			return nil, fmt.Errorf("column %q has no time zone: convert the table with `tweetloc ingest crashes --timezone ZONE`", OccurredAt)
+		}
+	}
 	id, occurredAt, localDate, point := r.Strings(CrashID), r.Times(OccurredAt), r.Times("local_date"), r.Points()
 	street, severity, source, other := r.Strings("street"), r.Strings("severity"), r.Strings("source"), r.attributes("other")
 	return rowsOf(r, func(i int) Crash {

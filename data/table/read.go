@@ -3,7 +3,6 @@ package table
 import (
 	"fmt"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/apache/arrow/go/v15/arrow"
@@ -24,11 +23,7 @@ func NewReader(record arrow.Record, required ...string) *Reader {
 	r := &Reader{record: record}
 	for _, name := range required {
 		if Find(record, name) == nil {
-			var names []string
-			for _, column := range columnsOf(record) {
-				names = append(names, column.Name)
-			}
-			r.err = fmt.Errorf("there is no column %q among: %s", name, strings.Join(names, ", "))
+			r.err = fmt.Errorf("there is no column %q: is it the right table? `tweetloc ingest` converts other tools' tables", name)
 			break
 		}
 	}

@@ -95,3 +95,12 @@ func TestOtherToolsColumns(t *testing.T) {
 		t.Error("crashes were read as tweets")
 	}
 }
+
+func TestCrashTimesNeedAZone(t *testing.T) {
+	record := table.CrashRecord([]table.Crash{{ID: "a", OccurredAt: time.Unix(1e9, 0)}})
+	zoned := table.Find(record, table.OccurredAt).Data()
+	naive := array.MakeFromData(array.NewData(&arrow.TimestampType{Unit: arrow.Microsecond}, 1, zoned.Buffers(), nil, 0, 0))
+	if _, err := table.Crashes(table.With(record, table.Column{Name: table.OccurredAt, Values: naive})); err == nil || !strings.Contains(err.Error(), "--timezone") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -36,6 +36,9 @@ type step[T, Out any] struct {
 	out   Out
 }
 
+// keptRows is the size of the largest batch whose memory is worth keeping for the next.
+const keptRows = 32 << 10
+
 var errStopped = errors.New("stopped")
 
 // Run reads files. Each batch goes through prepare on any core, and the results go to consume in the files' order.
@@ -67,7 +70,9 @@ func Run[T, Out any](ctx context.Context, r Reader[T], paths []string, prepare f
 			if err = verdicts.count(s.file, s.batch.Counts, s.batch.problems, s.batch.foreign, s.batch.torn); err == nil {
 				err = consume(s.out)
 			}
-			batches.Put(s.batch)
+			if cap(s.batch.Rows) <= keptRows {
+				batches.Put(s.batch)
+			}
 		}
 		if err != nil {
 			return verdicts.total, err

@@ -42,8 +42,8 @@ type Options struct {
 func (s Settings) Options() (o Options, err error) {
 	o = Options{Settings: s, Order: dates.Order(s.DateOrder), maxBad: DefaultMaxBad}
 	if s.Timezone != "" {
-		if o.Zone, err = time.LoadLocation(s.Timezone); err != nil {
-			return o, usage.Errorf("--timezone %q is not a known zone: give a name such as America/Chicago or UTC", s.Timezone)
+		if o.Zone, err = usage.Timezone(s.Timezone); err != nil {
+			return o, err
 		}
 	}
 	switch o.Order {

@@ -33,12 +33,12 @@ type Chunk struct {
 
 var chunkPool = sync.Pool{New: func() any { return &Chunk{data: make([]byte, 0, chunkBytes)} }}
 
-// Large reports whether the chunk has grown to hold a record of unusual size.
-func (c *Chunk) Large() bool { return cap(c.data) > chunkBytes }
+// Large reports whether the chunk holds a record of several megabytes, whose parsing may take ten times that.
+func (c *Chunk) Large() bool { return len(c.data) > MaxRecordBytes/4 }
 
 // Release gives the chunk's memory back for reuse.
 func (c *Chunk) Release() {
-	if !c.Large() {
+	if cap(c.data) == chunkBytes {
 		*c = Chunk{data: c.data[:0], records: c.records[:0]}
 		chunkPool.Put(c)
 	}
@@ -122,6 +122,9 @@ func chooseCut(head string, last bool, lists []string) cutter {
 	}
 	tried := 0
 	for line := range strings.Lines(head) {
+		if len(line) > chunkBytes && line[0] == '{' && strings.HasSuffix(strings.TrimSpace(line), "}") { // too costly to parse twice
+			return lineCutter{}
+		}
 		if _, err := parser.Parse(line); err == nil && (line[0] == '{' || line[0] == '"' || tried == 0) {
 			return lineCutter{}
 		}

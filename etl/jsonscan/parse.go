@@ -11,6 +11,8 @@ package jsonscan
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 // MaxDepth is the deepest nesting of arrays and objects in a record.
@@ -41,6 +43,9 @@ type Parser struct {
 // Like encoding/json, it does not check that strings are UTF-8. Its errors never quote the text.
 func (p *Parser) Parse(text string) (Value, error) {
 	p.text, p.unescaped = text, p.unescaped[:0]
+	if len(text) > chunkBytes { // growing in steps would leave several times the nodes as garbage
+		p.nodes = slices.Grow(p.nodes[:0], 2+strings.Count(text, ",")+strings.Count(text, "[")+strings.Count(text, "{"))
+	}
 	p.find(text)
 	at := -1
 	if !p.buildQuickly() {

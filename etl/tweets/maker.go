@@ -14,7 +14,13 @@ import (
 	"github.com/tweetloc/tweetloc/etl/intake"
 )
 
-var errEmpty = errors.New("the text is empty, and so is the id or the time")
+// maxFieldBytes is ten times the longest post. It keeps a field that has swallowed others from every later stage.
+const maxFieldBytes = 1 << 20
+
+var (
+	errEmpty = errors.New("the text is empty, and so is the id or the time")
+	errLong  = fmt.Errorf("the text or another field is longer than the limit of %d MiB", maxFieldBytes>>20)
+)
 
 // draft is a tweet as the texts of its fields, which is what all formats are brought to.
 type draft struct {
@@ -57,6 +63,9 @@ func (m *maker) add(d *draft, b *batch) error {
 	for _, field := range [...]*string{&t.ID, &t.UserID, &t.Text, &t.Language, &t.App, &t.Place.Name, &t.Place.Type, &t.Original.ID, &t.Original.UserID} {
 		if *field == "" {
 			continue
+		}
+		if len(*field) > maxFieldBytes {
+			return errLong
 		}
 		if !utf8.ValidString(*field) {
 			return intake.ErrEncoding

@@ -147,6 +147,7 @@ func TestBadFiles(t *testing.T) {
 		"{\x00}\x00":                           "--encoding utf-16le",
 		"id,text,user\n1,a,{'name': 'secret\n": "cut short",
 		"text,coordinates\n" + strings.Repeat("secret,\"-73.9,40.7\"\n", 3): "--column lon_lat=coordinates",
+		"id,text\n1," + strings.Repeat("secret ", 200_000):                  "longer than the limit",
 		"id,text\n":                         "holds no tweets",
 		`{"errors":[{"message":"secret"}]}`: "holds no tweets",
 		`{"data":[{"id":"1","name":"secret","username":"n"}],"includes":{"tweets":[` + v1 + `]}}`: "holds no tweets: line 1: the record is a user",
@@ -161,6 +162,14 @@ func TestBadFiles(t *testing.T) {
 		if (err == nil) != (want == "") || !strings.Contains(said, want) || strings.Contains(said, "secret") {
 			t.Errorf("%.40q: got %s, want %q", content[max(0, len(content)-40):], said, want)
 		}
+	}
+}
+
+func TestLargeRecordsAmongSmallOnes(t *testing.T) {
+	large := `{"id":1,"text":"a","more":"` + strings.Repeat("x", 5<<20) + `"}` + "\n"
+	got, _, err := intaketest.Read(t, NewReader, intake.Settings{}, v1+"\n"+large+large+v1+"\n", show)
+	if want := v1Shown + "\n1|a\n1|a\n" + v1Shown + "\n"; err != nil || got != want {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

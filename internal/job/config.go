@@ -10,13 +10,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/tweetloc/tweetloc/etl/intake"
+	"github.com/tweetloc/tweetloc/internal/explicit"
 	"github.com/tweetloc/tweetloc/internal/usage"
 	"github.com/tweetloc/tweetloc/models/classifier"
 	"github.com/tweetloc/tweetloc/models/link"
@@ -76,11 +76,12 @@ func Load(path string) (*Config, error) {
 	}
 	c := &Config{dir: dir}
 	c.Models.HistoryDays, c.Models.Margin, c.Models.Keep = defaultHistoryDays, defaultMargin, defaultKeep
-	text := transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop))
-	if err := toml.NewDecoder(text).DisallowUnknownFields().Decode(c); err != nil {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	var written map[string]any
+	if err = cmp.Or(err, toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c), toml.Unmarshal(text, &written)); err != nil {
 		return nil, usage.Errorf("%s: %w", path, explain(err))
 	}
-	if err := c.complete(); err != nil {
+	if err := cmp.Or(c.complete(), explicit.Keys(written, c)); err != nil {
 		return nil, usage.Errorf("%s: %w", path, err)
 	}
 	return c, nil
@@ -113,12 +114,12 @@ func explain(err error) error {
 
 // complete passes shared settings on to the stages, and checks them all before any stage has run.
 func (c *Config) complete() error {
-	switch _, zoneErr := time.LoadLocation(c.Timezone); {
+	switch _, zoneErr := usage.Timezone(c.Timezone); {
 	case c.Out == "":
 		return errors.New(`out is missing: it names the output folder, as in out = "out"`)
 	case len(c.Inputs.Tweets) == 0:
 		return errors.New(`inputs.tweets is missing: it names the dumps, as in tweets = ["dumps/*.jsonl.gz"]`)
-	case zoneErr != nil || c.Timezone == "Local":
+	case zoneErr != nil:
 		return fmt.Errorf(`timezone is %q: it must be a name such as "America/Chicago"`, c.Timezone)
 	case c.Models.HistoryDays < 1 || c.Models.Keep < 1:
 		return errors.New("models.history_days and models.keep must be at least 1")

@@ -33,6 +33,8 @@ func TestWrongConfigNamesItsFault(t *testing.T) {
 		{"trees = 8", `trees = "many"`, "line 10: locator.trees must be a whole number"},
 		{`["crashes.csv"]`, `"crashes.csv"`, "line 5: inputs.crashes must be a list"},
 		{"trees = 8", "min_confidence = 50", "min_confidence under [locator]"},
+		{"trees = 8", "trees = 0", "locator.trees"},
+		{"[locator]", "[ingest.tweets]\ntimezone = \"Local\"\n[locator]", "timezone under [ingest.tweets]"},
 		{"logistic", "magic", "magic"},
 		{"America/Chicago", "Chicago", "timezone"},
 		{`out = "out"`, "", "out is missing"},

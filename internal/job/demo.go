@@ -127,7 +127,7 @@ func (s *DemoSummary) String() string {
 	return fmt.Sprintf(`Lakeport is a synthetic city of %d tweets over %s. Its figures say nothing about real tweets.
 
 %s
-Of %d tweets that had no point, %d were located, and %d of those lie within 1 km of the truth.
+Leaving aside those that had the town's centre for a point: of %d tweets that had none, %d were located, and %d of those lie within 1 km of the truth.
 
   report.html  the map and the charts: open it in a browser
   located/     every tweet, with its own or an inferred point and its label (GeoParquet)

@@ -38,6 +38,9 @@ func Tables(ctx context.Context, sources Sources, days int) (report.Page, error)
 	if err != nil {
 		return report.Page{}, err
 	}
+	if !schema.HasField(table.Text) && !schema.HasField(table.TweetID) {
+		return report.Page{}, fmt.Errorf("%s is no table of tweets: it has neither a text nor a tweet_id column (--tweets)", sources.Tweets)
+	}
 	if schema.HasField(table.Label) || sources.AllTweets {
 		sources.IncidentTweets = sources.Tweets
 	}
