@@ -4,10 +4,6 @@ package column
 import (
 	"math"
 	"slices"
-
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
-	"github.com/apache/arrow/go/v15/arrow/memory"
 )
 
 // Missing is the value of a feature that does not apply.
@@ -61,7 +57,7 @@ func (s Set[Row]) Append(columns Columns, rows []Row) Columns {
 	return columns
 }
 
-// Columns holds feature values in Arrow's layout, one column a feature.
+// Columns holds feature values, one column a feature, as Arrow and the scorers take them.
 type Columns [][]float32
 
 // Reset empties the columns and keeps their memory.
@@ -69,16 +65,6 @@ func (c Columns) Reset() {
 	for i := range c {
 		c[i] = c[i][:0]
 	}
-}
-
-// Arrays returns the columns as Arrow arrays that share their memory.
-func (c Columns) Arrays() []arrow.Array {
-	arrays := make([]arrow.Array, len(c))
-	for i, values := range c {
-		buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.Float32Traits.CastToBytes(values))}
-		arrays[i] = array.NewFloat32Data(array.NewData(arrow.PrimitiveTypes.Float32, len(values), buffers, nil, 0, 0))
-	}
-	return arrays
 }
 
 // Flag is the value of a yes-or-no feature.

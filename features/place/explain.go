@@ -15,16 +15,16 @@ func (c *Candidate) Known() bool { return c.tweet.author.haunts > 0 }
 func (c *Candidate) Evidence() []string {
 	var groups []string
 	if c.Known() && max(c.author.shares[always], c.author.shares[lately], c.ownTerms.best) >= tellingShare {
-		groups = append(groups, Author)
+		groups = append(groups, ofAuthor)
 	}
 	if c.terms.best >= tellingShare && c.terms.bayes > 0 {
-		groups = append(groups, Terms)
+		groups = append(groups, ofTerms)
 	}
 	if c.match.share >= tellingShare {
-		groups = append(groups, Matches)
+		groups = append(groups, ofMatches)
 	}
 	if len(groups) == 0 || c.prior >= tellingShare {
-		groups = append(groups, Place)
+		groups = append(groups, ofPlace)
 	}
 	return groups
 }

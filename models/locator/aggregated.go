@@ -1,6 +1,8 @@
 package locator
 
 import (
+	"context"
+
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/features/corpus"
 	"github.com/tweetloc/tweetloc/features/index"
@@ -15,7 +17,7 @@ type Aggregated struct {
 	Retrieval index.Model
 }
 
-func loadAggregated(saved *Saved) (Method, error) {
+func loadAggregated(saved *savedModel) (Method, error) {
 	history, err := saved.history()
 	if err != nil {
 		return nil, err
@@ -33,7 +35,7 @@ func (m *Aggregated) Files() ([]manifest.File, []string, error) {
 }
 
 // Reindexed returns the method over another history.
-func (m *Aggregated) Reindexed(history []table.Tweet) (Method, error) {
+func (m *Aggregated) Reindexed(_ context.Context, history []table.Tweet) (Method, error) {
 	return &Aggregated{search.NewCells(search.NewTweets(corpus.New(history, text.Stems))), m.Retrieval}, nil
 }
 

@@ -1,6 +1,7 @@
 package locator
 
 import (
+	"context"
 	"sync"
 
 	"github.com/tweetloc/tweetloc/data/table"
@@ -26,7 +27,7 @@ func NewCellClassifier(counts *cellbayes.Counts, settings cellbayes.Settings) Me
 	return cellClassifier{cellbayes.New(counts, settings), &sync.Pool{New: func() any { return new(cellbayes.Scratch) }}}
 }
 
-func loadCellClassifier(saved *Saved) (Method, error) {
+func loadCellClassifier(saved *savedModel) (Method, error) {
 	var settings cellbayes.Settings
 	if err := saved.json(cellSettingsFile, &settings); err != nil {
 		return nil, err
@@ -49,7 +50,7 @@ func (c cellClassifier) Files() ([]manifest.File, []string, error) {
 	return list.files, nil, list.err
 }
 
-func (c cellClassifier) Reindexed(history []table.Tweet) (Method, error) {
+func (c cellClassifier) Reindexed(_ context.Context, history []table.Tweet) (Method, error) {
 	return NewCellClassifier(cellbayes.Count(corpus.New(history, text.Stems)), c.Settings), nil
 }
 

@@ -2,6 +2,7 @@ package locator
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/tweetloc/tweetloc/data/geo"
@@ -29,7 +30,7 @@ func NewConstant(history []table.Tweet, radiusKm float64) Method {
 	return constant{Hubs(points, radiusKm)[0], radiusKm}
 }
 
-func loadConstant(saved *Saved) (Method, error) {
+func loadConstant(saved *savedModel) (Method, error) {
 	var c constant
 	err := saved.json(constantFile, &c)
 	return c, err
@@ -41,7 +42,7 @@ func (c constant) Files() ([]manifest.File, []string, error) {
 	return list.files, nil, list.err
 }
 
-func (c constant) Reindexed(history []table.Tweet) (Method, error) {
+func (c constant) Reindexed(_ context.Context, history []table.Tweet) (Method, error) {
 	return NewConstant(history, c.RadiusKm), nil
 }
 

@@ -2,6 +2,7 @@ package locator
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -47,12 +48,12 @@ type asked struct {
 	stranger  bool
 }
 
-func loadIndividual(saved *Saved) (Method, error) {
+func loadIndividual(saved *savedModel) (Method, error) {
 	m, _, err := readIndividual(saved)
 	return m, err
 }
 
-func readIndividual(saved *Saved) (*Individual, arrow.Record, error) {
+func readIndividual(saved *savedModel) (*Individual, arrow.Record, error) {
 	record, err := saved.table(historyFile)
 	if err != nil {
 		return nil, nil, err
@@ -66,7 +67,7 @@ func readIndividual(saved *Saved) (*Individual, arrow.Record, error) {
 	return m, record, cmp.Or(err, saved.retrieval(&m.Retrieval), saved.json(voteFile, &m.Vote))
 }
 
-func (s *Saved) retrieval(model *index.Model) error {
+func (s *savedModel) retrieval(model *index.Model) error {
 	err := s.json(retrievalFile, model)
 	if err == nil && !slices.Contains(index.Formulas, model.Formula) {
 		return fmt.Errorf("this tweetloc does not know the retrieval model %q: use a newer one", model.Formula)
@@ -89,11 +90,11 @@ func (m *Individual) Files() ([]manifest.File, []string, error) {
 }
 
 // Reindexed returns the method over another history. Authors keep their credibility.
-func (m *Individual) Reindexed(history []table.Tweet) (_ Method, err error) {
+func (m *Individual) Reindexed(ctx context.Context, history []table.Tweet) (_ Method, err error) {
 	next := &Individual{Tweets: search.NewTweets(corpus.New(history, text.Stems)), Retrieval: m.Retrieval, Vote: m.Vote}
 	next.Vote.Credibility = m.Vote.Credibility.Moved(m.Tweets.Corpus, next.Tweets.Corpus)
 	if m.Reranker != nil {
-		next.Reranker, err = m.Reranker.reindexed(next.Tweets, history)
+		next.Reranker, err = m.Reranker.reindexed(ctx, next.Tweets, history)
 	}
 	return next, err
 }

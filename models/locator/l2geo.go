@@ -44,7 +44,7 @@ func NewReranker(pairs *pair.Index, credibility pair.Credibility, fitted *ranker
 	return &Reranker{pairs, credibility, features, fitted, sync.Pool{New: func() any { return new(pairBench) }}}, nil
 }
 
-func loadL2Geo(saved *Saved) (Method, error) {
+func loadL2Geo(saved *savedModel) (Method, error) {
 	m, record, err := readIndividual(saved)
 	if err != nil {
 		return nil, err
@@ -75,8 +75,8 @@ func (r *Reranker) columns() []table.Column {
 	return append(r.pairs.Columns(), r.credibility.Column(userRatioColumn, r.pairs.Corpus))
 }
 
-func (r *Reranker) reindexed(tweets *search.Tweets, history []table.Tweet) (*Reranker, error) {
-	pairs, err := pair.NewIndex(context.Background(), tweets, history, r.pairs.Zone, r.pairs.Tagger)
+func (r *Reranker) reindexed(ctx context.Context, tweets *search.Tweets, history []table.Tweet) (*Reranker, error) {
+	pairs, err := pair.NewIndex(ctx, tweets, history, r.pairs.Zone, r.pairs.Tagger)
 	if err != nil {
 		return nil, err
 	}

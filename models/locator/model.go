@@ -128,7 +128,7 @@ func Load(stored *manifest.Model, options Options) (*Model, error) {
 	if !known {
 		return nil, fmt.Errorf("this tweetloc does not know the method %q: use a newer one", stored.Method)
 	}
-	m, saved := &Model{Manifest: stored}, &Saved{Model: stored, Scorer: options.Scorer}
+	m, saved := &Model{Manifest: stored}, &savedModel{Model: stored, Scorer: options.Scorer}
 	err := cmp.Or(saved.json(rulesFile, &m.Rules), saved.json(calibrationFile, &m.Calibration), m.loadArea(saved))
 	if err = cmp.Or(err, m.Calibration.check()); err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func Load(stored *manifest.Model, options Options) (*Model, error) {
 	return m.With(options)
 }
 
-func (m *Model) loadArea(saved *Saved) error {
+func (m *Model) loadArea(saved *savedModel) error {
 	record, err := saved.table(areaFile)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package locator
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -46,7 +47,7 @@ func NewPlaces(index *place.Index, ensemble *tree.Ensemble, scorer tree.Scorer) 
 	return &places{index, features, ensemble, scorer, benches}, nil
 }
 
-func loadPlaces(saved *Saved) (Method, error) {
+func loadPlaces(saved *savedModel) (Method, error) {
 	ensemble, scorer, err := saved.trees()
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func (p *places) Files() ([]manifest.File, []string, error) {
 	return list.files, p.ensemble.Features, list.err
 }
 
-func (p *places) Reindexed(history []table.Tweet) (Method, error) {
+func (p *places) Reindexed(_ context.Context, history []table.Tweet) (Method, error) {
 	return NewPlaces(place.NewIndex(corpus.New(history, text.Phrases), p.index.Zone()), p.ensemble, p.scorer)
 }
 

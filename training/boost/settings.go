@@ -25,6 +25,8 @@ const (
 	maxLeaves = 16384
 	// unguidedTrees is the number of rounds when neither a count nor validation data is given.
 	unguidedTrees = 100
+	// patience is how many rounds that are no better it takes to stop early.
+	patience = 30
 )
 
 // Settings shape training. A zero field takes its default.
@@ -34,7 +36,6 @@ type Settings struct {
 	// keeps the round that does best on the validation data, or makes 100 rounds if there is none.
 	Trees    int
 	MaxTrees int // the most rounds when stopping early; default 1000
-	Patience int // stop after this many rounds that are no better; default 30
 
 	Leaves       int     // default 31
 	LearningRate float64 // default 0.1
@@ -53,7 +54,6 @@ type Settings struct {
 
 func (s Settings) withDefaults() Settings {
 	s.MaxTrees = cmp.Or(s.MaxTrees, 1000)
-	s.Patience = cmp.Or(s.Patience, 30)
 	s.Leaves = cmp.Or(s.Leaves, 31)
 	s.LearningRate = cmp.Or(s.LearningRate, 0.1)
 	s.MinLeafRows = cmp.Or(s.MinLeafRows, 20)

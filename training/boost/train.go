@@ -34,7 +34,7 @@ func Train(ctx context.Context, data Data, validation *Data, settings Settings) 
 	defer task.Done()
 
 	kept, lowest := 0, math.Inf(1)
-	for round := 1; round <= settings.MaxTrees && round <= kept+settings.Patience; round++ {
+	for round := 1; round <= settings.MaxTrees && round <= kept+patience; round++ {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}

@@ -30,21 +30,21 @@ func (s CellSettings) check() error {
 	return nil
 }
 
-func fitNaiveBayes(ctx context.Context, task *Task) (locator.Method, error) {
+func fitNaiveBayes(ctx context.Context, task *fitting) (locator.Method, error) {
 	return fitCells(ctx, task, cellbayes.Settings{KernelKm: task.KernelKm})
 }
 
-func fitKL(ctx context.Context, task *Task) (locator.Method, error) {
+func fitKL(ctx context.Context, task *fitting) (locator.Method, error) {
 	return fitCells(ctx, task, cellbayes.Settings{KL: true, KernelKm: task.KernelKm})
 }
 
 // fitCells tunes the smoothing on the mean error, as the thesis tunes its retrieval models.
-func fitCells(ctx context.Context, task *Task, settings cellbayes.Settings) (locator.Method, error) {
+func fitCells(ctx context.Context, task *fitting, settings cellbayes.Settings) (locator.Method, error) {
 	choices := []float64{0.001, 0.01, 0.1, 1}
 	if task.Smoothing > 0 {
 		choices = []float64{task.Smoothing}
 	}
-	counts := cellbayes.Count(corpus.New(task.Past, text.Stems))
+	counts := cellbayes.Count(corpus.New(task.past, text.Stems))
 	_, method, err := bestOf(ctx, task, choices, geo.Km, func(smoothing float64) (locator.Method, error) {
 		settings.Smoothing = smoothing
 		return locator.NewCellClassifier(counts, settings), nil
@@ -52,6 +52,6 @@ func fitCells(ctx context.Context, task *Task, settings cellbayes.Settings) (loc
 	return method, err
 }
 
-func fitConstant(_ context.Context, task *Task) (locator.Method, error) {
-	return locator.NewConstant(task.Past, task.RadiusKm), nil
+func fitConstant(_ context.Context, task *fitting) (locator.Method, error) {
+	return locator.NewConstant(task.past, task.RadiusKm), nil
 }

@@ -22,9 +22,9 @@ const (
 )
 
 // round returns up to most queries of one round of the replay.
-func (t *Task) round(n, most int) []drill {
-	startOf := func(n int) int { return max(1, len(t.Past)-int(float64(len(t.Past)*(rounds-n))*roundShare)) }
-	return spread(t.Past[startOf(n):startOf(n+1)], most, startOf(n))
+func (t *fitting) round(n, most int) []drill {
+	startOf := func(n int) int { return max(1, len(t.past)-int(float64(len(t.past)*(rounds-n))*roundShare)) }
+	return spread(t.past[startOf(n):startOf(n+1)], most, startOf(n))
 }
 
 // spread makes queries of up to most tweets, evenly spaced, that see only the first limit documents.
@@ -40,7 +40,7 @@ func spread(tweets []table.Tweet, most, limit int) []drill {
 
 // credibility measures authors by the best depth matches of the replay, and returns the result after each round.
 // A later round can thus learn from an earlier one's, which holds none of its own points.
-func (t *Task) credibility(ctx context.Context, model index.Model, depth int) ([rounds]pair.Credibility, error) {
+func (t *fitting) credibility(ctx context.Context, model index.Model, depth int) ([rounds]pair.Credibility, error) {
 	return remember(t, fmt.Sprint("credibility ", model, depth), func() (after [rounds]pair.Credibility, _ error) {
 		tweets := t.tweets()
 		tallies := make([]struct{ near, all atomic.Int64 }, tweets.Authors.Len())
@@ -70,7 +70,7 @@ func (t *Task) credibility(ctx context.Context, model index.Model, depth int) ([
 	})
 }
 
-func (t *Task) vote(ctx context.Context, model index.Model) (locator.Vote, error) {
+func (t *fitting) vote(ctx context.Context, model index.Model) (locator.Vote, error) {
 	vote := locator.Vote{Voters: t.Vote, Alpha: t.Alpha}
 	if !weighsCredibility(t.Settings) {
 		return vote, nil

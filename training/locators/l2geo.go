@@ -32,12 +32,12 @@ func l2geoNeedsAuthor(s Settings) bool {
 	return pair.NeedsAuthor(features) || weighsCredibility(s)
 }
 
-func fitL2Geo(ctx context.Context, task *Task) (locator.Method, error) {
+func fitL2Geo(ctx context.Context, task *fitting) (locator.Method, error) {
 	features, err := pair.Choose(task.Features, !task.NoAuthor)
 	if err != nil {
 		return nil, err
 	}
-	key := fmt.Sprint("reranker ", features.Names(), task.ranking(), task.MaxQueries, task.Zone)
+	key := fmt.Sprint("reranker ", features.Names(), task.ranking(), task.MaxQueries, task.zone)
 	reranker, err := remember(task, key, func() (*locator.Reranker, error) { return task.fitReranker(ctx, features) })
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func fitL2Geo(ctx context.Context, task *Task) (locator.Method, error) {
 	return &locator.Individual{Tweets: task.tweets(), Retrieval: pair.Retrieval, Reranker: reranker, Vote: vote, Rankings: task.rankings(key)}, err
 }
 
-func (t *Task) fitReranker(ctx context.Context, features column.Set[pair.Pair]) (*locator.Reranker, error) {
+func (t *fitting) fitReranker(ctx context.Context, features column.Set[pair.Pair]) (*locator.Reranker, error) {
 	pairs, err := t.pairs(ctx, pair.NeedsGrammar(features))
 	if err != nil {
 		return nil, err
@@ -55,12 +55,12 @@ func (t *Task) fitReranker(ctx context.Context, features column.Set[pair.Pair]) 
 	if err != nil {
 		return nil, err
 	}
-	sets, err := remember(t, fmt.Sprint("pair rows ", pairs.Tagger != nil, t.MaxQueries, t.Zone), func() (sets [2]boost.Data, err error) {
+	sets, err := remember(t, fmt.Sprint("pair rows ", pairs.Tagger != nil, t.MaxQueries, t.zone), func() (sets [2]boost.Data, err error) {
 		for n := 1; n < rounds; n++ {
 			drills := t.round(n, (cmp.Or(t.MaxQueries, defaultPairQueries)+n-1)/(rounds-1))
 			err = cmp.Or(err, collectPairs(&sets[0], pairBlocks(ctx, pairs, credibility[n-1], drills)))
 		}
-		drills := spread(t.Validation, maxValidationQueries, len(t.Past))
+		drills := spread(t.validation, maxValidationQueries, len(t.past))
 		return sets, cmp.Or(err, collectPairs(&sets[1], pairBlocks(ctx, pairs, credibility[rounds-1], drills)))
 	})
 	if err != nil {

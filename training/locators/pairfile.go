@@ -51,9 +51,8 @@ func WritePairs(ctx context.Context, tweetsPath, out string, settings Settings) 
 		return PairSummary{}, fmt.Errorf("%s: %w", tweetsPath, err)
 	}
 	cut := len(history.Tweets) - int(pairQueryShare*float64(len(history.Tweets)))
-	task := &Task{Settings: settings, Past: history.Tweets[:cut]}
-	task.Zone, _ = settings.zone()                                    // checked above
-	features, _ := pair.Choose(settings.Features, !settings.NoAuthor) // likewise
+	task := newFitting(settings, History{Tweets: history.Tweets[:cut]}, nil)
+	features, _ := pair.Choose(settings.Features, !settings.NoAuthor) // checked above
 	pairs, err := task.pairs(ctx, pair.NeedsGrammar(features))
 	if err != nil {
 		return PairSummary{}, err

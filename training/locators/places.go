@@ -8,21 +8,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tweetloc/tweetloc/features/index"
-
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/features/column"
 	"github.com/tweetloc/tweetloc/features/corpus"
+	"github.com/tweetloc/tweetloc/features/index"
 	"github.com/tweetloc/tweetloc/features/place"
 	"github.com/tweetloc/tweetloc/features/text"
 	"github.com/tweetloc/tweetloc/internal/parallel"
+	"github.com/tweetloc/tweetloc/models/calibration"
 	"github.com/tweetloc/tweetloc/models/locator"
 	"github.com/tweetloc/tweetloc/models/tree"
 	"github.com/tweetloc/tweetloc/training/boost"
 )
 
 const (
+	placeRadiusKm       = 1 // within which the trees learn that a candidate is right
 	defaultPlaceQueries = 80_000
 	maxDrillsATweet     = 5 // a short history is drilled several times over, each time differently
 	// placeTrees is fixed: the newest tweets alone drift too much to say when to stop.
@@ -44,19 +45,19 @@ type drill struct {
 	truth geo.Point
 }
 
-func fitPlaces(ctx context.Context, task *Task) (locator.Method, error) {
-	places := place.NewIndex(corpus.New(task.Past, text.Phrases), task.Zone)
+func fitPlaces(ctx context.Context, task *fitting) (locator.Method, error) {
+	places := place.NewIndex(corpus.New(task.past, text.Phrases), task.zone)
 	features := place.Features(!task.NoAuthor)
 	random := rand.New(rand.NewPCG(task.Seed, 2))
 
-	count := min(cmp.Or(task.MaxQueries, defaultPlaceQueries), maxDrillsATweet*len(task.Past))
+	count := min(cmp.Or(task.MaxQueries, defaultPlaceQueries), maxDrillsATweet*len(task.past))
 	trees := cmp.Or(task.Trees, min(placeTrees, 40+count/200))
-	if task.Trial {
+	if task.trial {
 		count, trees = (count+2)/3, (trees+1)/2
 	}
-	drills, crowd := make([]drill, count), newCrowd(task.Past)
+	drills, crowd := make([]drill, count), newCrowd(task.past)
 	for i, at := range pickDrills(places.Corpus().Documents, count) {
-		drills[i] = task.drill(&task.Past[at], limitFor(at, random), crowd, random)
+		drills[i] = task.drill(&task.past[at], limitFor(at, random), crowd, random)
 	}
 	ensemble, err := boost.Train(ctx, placeRows(places, features, drills), nil, boost.Settings{
 		Objective: boost.LogLoss, Trees: trees, Leaves: 48, LearningRate: 0.08,
@@ -66,6 +67,28 @@ func fitPlaces(ctx context.Context, task *Task) (locator.Method, error) {
 		return nil, err
 	}
 	return locator.NewPlaces(places, ensemble, tree.NewScorer(ensemble))
+}
+
+// refitPlaces starts afresh: the method tunes nothing, and learns most from the newest tweets.
+func refitPlaces(ctx context.Context, task *fitting, tuned *locator.Model) (locator.Method, error) {
+	if task.RadiusKm == placeRadiusKm { // for any other, its odds answer another question
+		temper(tuned.Calibration)
+	}
+	return fitPlaces(ctx, task)
+}
+
+// temper moves curves over log-odds most of the way back to those odds' own probabilities. Trees that are
+// fitted again with the held-back tweets have learnt part of the correction, and part of it was chance.
+func temper(c locator.Calibration) {
+	const kept = 0.4
+	for situation, curve := range c.Curves {
+		var tempered calibration.Curve
+		for score := -8.0; score <= 8; score += 0.25 {
+			own := 1 / (1 + math.Exp(-score))
+			tempered.Scores, tempered.Probabilities = append(tempered.Scores, score), append(tempered.Probabilities, own+kept*(curve.At(score)-own))
+		}
+		c.Curves[situation] = tempered
+	}
 }
 
 // pickDrills spreads so many picks over the documents after the warm-up. Later ones get more, since their
@@ -104,7 +127,7 @@ func limitFor(at int, random *rand.Rand) int {
 	return max(1, int(float64(at)*(1-0.6*age*age)))
 }
 
-func (t *Task) drill(tweet *table.Tweet, limit int, crowd crowd, random *rand.Rand) drill {
+func (t *fitting) drill(tweet *table.Tweet, limit int, crowd crowd, random *rand.Rand) drill {
 	d := drill{corpus.Query{Tweet: table.Tweet{Text: tweet.Text, CreatedAt: tweet.CreatedAt, UserID: tweet.UserID}, Limit: int32(limit)}, tweet.Point}
 	if draw := random.Float64(); draw < withheldShare+strangerShare && crowd.admits(tweet, random) {
 		if d.Stranger = draw < strangerShare && d.UserID != ""; !d.Stranger {
@@ -112,7 +135,7 @@ func (t *Task) drill(tweet *table.Tweet, limit int, crowd crowd, random *rand.Ra
 		}
 	}
 	if random.Float64() < boxedShare {
-		d.Place.Box = boxFor(t.Centres.TrueBox(tweet.Place), tweet.Point, 1, random)
+		d.Place.Box = boxFor(t.centres.TrueBox(tweet.Place), tweet.Point, placeRadiusKm, random)
 	}
 	if random.Float64() < undatedShare {
 		d.CreatedAt = time.Time{}
@@ -145,7 +168,7 @@ func placeRows(places *place.Index, features column.Set[place.Candidate], drills
 			for i := start; i < end; i++ {
 				found = proposers[worker].Propose(found, &drills[i].Query)
 				for j := len(b.labels); j < len(found); j++ {
-					b.labels = append(b.labels, column.Flag(geo.Km(found[j].Point, drills[i].truth) <= 1))
+					b.labels = append(b.labels, column.Flag(geo.Km(found[j].Point, drills[i].truth) <= placeRadiusKm))
 				}
 			}
 			b.columns, candidates[worker] = features.Append(b.columns, found), found

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tweetloc/tweetloc/data/geo"
-	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/features/cell"
 	"github.com/tweetloc/tweetloc/internal/parallel"
 	"github.com/tweetloc/tweetloc/internal/usage"
@@ -75,14 +74,14 @@ func (s QuadtreeSettings) thresholds() (all []wordmerge.Thresholds) {
 	return all
 }
 
-func fitQuadtree(ctx context.Context, task *Task) (locator.Method, error) {
+func fitQuadtree(ctx context.Context, task *fitting) (locator.Method, error) {
 	choices, radiusKm := task.thresholds(), task.RadiusKm
 	// The distance breaks ties, as within a city, where every guess is right.
 	wrong := func(guess, truth geo.Point) float64 {
 		km := geo.Km(guess, truth)
 		return min(1, math.Floor(km/radiusKm)) + km*1e-9
 	}
-	examples, err := newLeafExamples(ctx, task.Past, choices, task.Seed)
+	examples, err := newLeafExamples(ctx, task.past, choices, task.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -113,9 +112,10 @@ func fitQuadtree(ctx context.Context, task *Task) (locator.Method, error) {
 }
 
 // refitQuadtree fits anew with what was tuned, since a classifier has no index to extend.
-func refitQuadtree(ctx context.Context, old *locator.Quadtree, history []table.Tweet, settings Settings) (locator.Method, error) {
+func refitQuadtree(ctx context.Context, task *fitting, tuned *locator.Model) (locator.Method, error) {
+	old, settings := tuned.Method.(*locator.Quadtree), task.Settings
 	settings.MergeCosine, settings.MergeJaccard = old.MergeCosine, old.MergeJaccard
-	examples, err := newLeafExamples(ctx, history, settings.thresholds(), settings.Seed)
+	examples, err := newLeafExamples(ctx, task.past, settings.thresholds(), settings.Seed)
 	if err != nil {
 		return nil, err
 	}

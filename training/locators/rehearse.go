@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sort"
-	"time"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -44,14 +42,30 @@ func rehearse(model *locator.Model, heldBack []table.Tweet, seed uint64) outcome
 	}
 	found := outcomes{}
 	for i, guess := range model.Guess(queries) {
-		query := &queries[i]
-		answer := locator.Settle(guess.Point, query.Place.Box)
-		if answer.Valid() && (query.UserID == "" || query.Stranger || guess.KnownAuthor) { // else its twin, the stranger, stands for it
-			situation := locator.SituationOf(query, guess)
-			found[situation] = append(found[situation], calibrate.Outcome{Score: guess.Score, True: geo.Km(answer, truths[i]) <= model.Rules.RadiusKm})
+		if query := &queries[i]; query.UserID == "" || query.Stranger || guess.KnownAuthor { // else its twin, the stranger, stands for it
+			found.add(locator.SituationOf(query, guess), model, query, guess, truths[i])
 		}
 	}
 	return found
+}
+
+// rehearseAsTheyAre asks once for each held-back tweet, without a box. Every guess also counts
+// for locator.NoAuthor, whose curve serves the situations that have none.
+func rehearseAsTheyAre(model *locator.Model, heldBack []table.Tweet) outcomes {
+	queries, found := Queries(model, heldBack), outcomes{}
+	for i, guess := range model.Guess(queries) {
+		for _, situation := range slices.Compact([]locator.Situation{locator.NoAuthor, locator.SituationOf(&queries[i], guess)}) {
+			found.add(situation, model, &queries[i], guess, heldBack[i].Point)
+		}
+	}
+	return found
+}
+
+// add notes whether a guess was right, unless it gives no answer.
+func (o outcomes) add(situation locator.Situation, model *locator.Model, query *corpus.Query, guess locator.Guess, truth geo.Point) {
+	if answer := locator.Settle(guess.Point, query.Place.Box); answer.Valid() {
+		o[situation] = append(o[situation], calibrate.Outcome{Score: guess.Score, True: geo.Km(answer, truth) <= model.Rules.RadiusKm})
+	}
 }
 
 func (o outcomes) and(more outcomes) outcomes {
@@ -72,52 +86,6 @@ func (o outcomes) calibration() locator.Calibration {
 		}
 	}
 	return locator.Calibration{Curves: curves}
-}
-
-// temper moves curves over log-odds most of the way back to those odds' own probabilities. Trees that are
-// fitted again with the held-back tweets have learnt part of the correction, and part of it was chance.
-func temper(c locator.Calibration) {
-	const kept = 0.4
-	for situation, curve := range c.Curves {
-		var tempered calibration.Curve
-		for score := -8.0; score <= 8; score += 0.25 {
-			own := 1 / (1 + math.Exp(-score))
-			tempered.Scores, tempered.Probabilities = append(tempered.Scores, score), append(tempered.Probabilities, own+kept*(curve.At(score)-own))
-		}
-		c.Curves[situation] = tempered
-	}
-}
-
-// doubtFewAuthors lowers the confidence about other people when a handful wrote the whole history. Held-back
-// tweets are by that same handful, so they cannot show it. After n authors the next is like them with odds of n to 1.
-func doubtFewAuthors(c locator.Calibration, history []table.Tweet) {
-	authors := map[string]bool{}
-	for i := range history {
-		if authors[history[i].UserID] = true; history[i].UserID == "" || len(authors) >= manyVoices {
-			return
-		}
-	}
-	for situation, curve := range c.Curves {
-		if situation != locator.KnownAuthor && situation != locator.KnownAuthor.Boxed() {
-			for i := range curve.Probabilities {
-				curve.Probabilities[i] *= float64(len(authors)) / float64(len(authors)+1)
-			}
-		}
-	}
-}
-
-// shelfLife returns when a history ends, and for how long after that its calibration holds as it is:
-// about as long as the held-back tweets reached beyond their own history.
-func shelfLife(history []table.Tweet) (newest time.Time, hours float64) {
-	dated := history[sort.Search(len(history), func(i int) bool { return !history[i].CreatedAt.IsZero() }):]
-	if len(dated) == 0 {
-		return time.Time{}, 0
-	}
-	// A few stray tweets from the far past or future must not stretch the span.
-	start, late := dated[len(dated)/10].CreatedAt, dated[len(dated)*99/100].CreatedAt
-	horizon := late.Add(late.Sub(start))
-	newest = dated[sort.Search(len(dated), func(i int) bool { return dated[i].CreatedAt.After(horizon) })-1].CreatedAt
-	return newest, max(1, newest.Sub(start).Hours()/4)
 }
 
 // boxFor returns the place box that a tweet would have had without its point. That is its own, unless it has none

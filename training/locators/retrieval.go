@@ -51,7 +51,7 @@ func (s Settings) checkRetrieval() error {
 
 func weighsCredibility(s Settings) bool { return s.Alpha != nil && *s.Alpha > 0 }
 
-func fitIndividual(ctx context.Context, task *Task) (locator.Method, error) {
+func fitIndividual(ctx context.Context, task *fitting) (locator.Method, error) {
 	name, tweets := cmp.Or(task.Retrieval, string(index.IDF)), task.tweets()
 	model, err := task.tune(ctx, "individual", name, func(query *corpus.Query, model index.Model) geo.Point {
 		searcher := tweets.Searcher()
@@ -68,7 +68,7 @@ func fitIndividual(ctx context.Context, task *Task) (locator.Method, error) {
 	return &locator.Individual{Tweets: tweets, Retrieval: model, Vote: vote, Rankings: task.rankings(model)}, err
 }
 
-func fitAggregated(ctx context.Context, task *Task) (locator.Method, error) {
+func fitAggregated(ctx context.Context, task *fitting) (locator.Method, error) {
 	cells := task.cells()
 	model, err := task.tune(ctx, "aggregated", cmp.Or(task.Retrieval, string(index.BM25)), func(query *corpus.Query, model index.Model) geo.Point {
 		centre, _ := cells.Best(query, model)
@@ -105,13 +105,13 @@ func retrievalGrid(name string) []index.Model {
 }
 
 // tune returns the model of a grid whose answers have the least mean error on validation. All answer the same queries.
-func (t *Task) tune(ctx context.Context, method, name string, answer func(*corpus.Query, index.Model) geo.Point) (index.Model, error) {
+func (t *fitting) tune(ctx context.Context, method, name string, answer func(*corpus.Query, index.Model) geo.Point) (index.Model, error) {
 	grid := retrievalGrid(name)
 	best, least := grid[0], math.Inf(1)
 	if len(grid) == 1 {
 		return best, nil
 	}
-	drills := spread(t.Validation, maxTuningQueries, len(t.Past))
+	drills := spread(t.validation, maxTuningQueries, len(t.past))
 	for _, model := range grid {
 		total, err := remember(t, fmt.Sprint("error of ", method, model), func() (total float64, _ error) {
 			errorsKm := make([]float64, len(drills))

@@ -104,7 +104,7 @@ func TestL2GeoIsTheSameAtAnyThreadCountAndThroughLeaves(t *testing.T) {
 
 func TestCredibilityIsOfEarlierRoundsAlone(t *testing.T) {
 	measure := func(past []table.Tweet) [rounds]pair.Credibility {
-		after, err := (&Task{Past: past}).credibility(t.Context(), pair.Retrieval, 1)
+		after, err := newFitting(Settings{}, History{Tweets: past}, nil).credibility(t.Context(), pair.Retrieval, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -128,7 +128,7 @@ func TestCredibilityIsOfEarlierRoundsAlone(t *testing.T) {
 }
 
 func TestTuningPicksTheLeastError(t *testing.T) {
-	task := &Task{Past: regulars(10), Validation: regulars(1)}
+	task := newFitting(Settings{}, History{Tweets: regulars(10)}, regulars(1))
 	model, err := task.tune(t.Context(), "made up", "best", func(_ *corpus.Query, model index.Model) geo.Point {
 		return spot(0).Moved(math.Abs(model.K1-1.5)+math.Abs(model.B-0.2), 0)
 	})
@@ -151,7 +151,7 @@ func TestSharingChangesNoGuess(t *testing.T) {
 		if settings.Method == "l2geo" {
 			settings.Trees = 5
 		}
-		alone := &Task{Settings: settings, Zone: time.UTC, Past: tweets[:300], Validation: tweets[300:350]}
+		alone := newFitting(settings, History{Tweets: tweets[:300]}, tweets[300:350])
 		method, err := trainers[settings.Method].fit(t.Context(), alone)
 		if err != nil {
 			t.Fatal(err)

@@ -2,8 +2,6 @@ package locators
 
 import (
 	"cmp"
-	"context"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,11 +9,7 @@ import (
 
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/internal/usage"
-	"github.com/tweetloc/tweetloc/models/locator"
 )
-
-// DefaultMethod is the method that Settings name when they name none.
-const DefaultMethod = "places"
 
 // Answers are rounded to about the least radius, and beyond the greatest a straight line is no distance.
 const minRadiusKm, maxRadiusKm = 0.5, 2000
@@ -37,32 +31,6 @@ type Settings struct {
 	QuadtreeSettings
 }
 
-// trainer is how one method is fitted.
-type trainer struct {
-	fit         func(context.Context, *Task) (locator.Method, error)
-	radiusKm    float64             // within which its answers count as right
-	needsAuthor func(Settings) bool // nil for a method that never looks at who posted
-}
-
-func always(Settings) bool { return true }
-
-// trainers has an entry for each method, under the name that --method takes.
-var trainers = map[string]trainer{
-	"places": {fitPlaces, 1, always},
-
-	"individual": {fitIndividual, 1, weighsCredibility},
-	"aggregated": {fitAggregated, 1, nil},
-	"l2geo":      {fitL2Geo, 1, l2geoNeedsAuthor},
-
-	"constant":    {fitConstant, 1, nil},
-	"naive-bayes": {fitNaiveBayes, 1, nil},
-	"kl":          {fitKL, 1, nil},
-	"quadtree":    {fitQuadtree, 161, nil},
-}
-
-// Methods returns the names of all methods.
-func Methods() []string { return slices.Sorted(maps.Keys(trainers)) }
-
 // Check returns a usage error for an impossible setting.
 func (s Settings) Check() error {
 	if _, known := trainers[s.method()]; !known {
@@ -77,7 +45,7 @@ func (s Settings) Check() error {
 	if err := cmp.Or(s.checkEffect(), s.CellSettings.check(), s.QuadtreeSettings.check()); err != nil {
 		return err
 	}
-	if _, err := s.zone(); err != nil {
+	if _, err := s.location(); err != nil {
 		return err
 	}
 	_, err := parsePoints(slices.Concat(s.Centres, s.NotCentres))
@@ -118,7 +86,7 @@ func (s Settings) Radius() float64 { return cmp.Or(s.RadiusKm, trainers[s.method
 
 func (s Settings) method() string { return cmp.Or(s.Method, DefaultMethod) }
 
-func (s Settings) zone() (*time.Location, error) {
+func (s Settings) location() (*time.Location, error) {
 	zone, err := time.LoadLocation(s.Timezone)
 	if err != nil || zone == time.Local {
 		return nil, usage.Errorf("--timezone is %q: it must be a name such as America/Chicago", s.Timezone)

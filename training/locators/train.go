@@ -7,28 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/internal/progress"
 	"github.com/tweetloc/tweetloc/models/locator"
 	"github.com/tweetloc/tweetloc/models/manifest"
 )
-
-// Task is what a method is fitted to.
-type Task struct {
-	Settings
-	Zone    *time.Location
-	Centres locator.CentreSet
-	// Past is the history to index and to learn from, oldest first.
-	Past []table.Tweet
-	// Validation is later than all of Past, for tuning and stopping early.
-	Validation []table.Tweet
-	// Trial says that the fit only calibrates and judges a later one, which may take more time.
-	Trial bool
-	// Shared, which may be nil, saves work between fits to the same Past and Validation.
-	Shared *Shared
-}
 
 // Train fits a locator to the geotagged ones among the tweets. It tunes, calibrates and judges it on the
 // newest, and then indexes them all. The model is sealed: Manifest.Save stores it.
@@ -41,13 +25,12 @@ func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locat
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	zone, _ := settings.zone() // checked above
-	centres := locator.NewCentreSet(rules.Centres)
 	past, validation, test := split(history.Tweets, settings.Seed)
 
-	task := progress.Start(ctx, "training the "+settings.Method+" locator", 0)
-	defer task.Done()
-	method, err := trainers[settings.Method].fit(ctx, &Task{Settings: settings, Zone: zone, Centres: centres, Past: past, Validation: validation, Trial: true})
+	defer progress.Start(ctx, "training the "+settings.Method+" locator", 0).Done()
+	task := newFitting(settings, History{Tweets: past, Centres: history.Centres}, validation)
+	task.trial = true
+	method, err := trainers[settings.Method].fit(ctx, task)
 	if err != nil {
 		return nil, Summary{}, err
 	}
@@ -59,16 +42,7 @@ func Train(ctx context.Context, tweets []table.Tweet, settings Settings) (*locat
 	if err := ctx.Err(); err != nil {
 		return nil, Summary{}, err
 	}
-	if settings.Method == DefaultMethod {
-		// It tunes nothing, and learns most from the newest tweets, so it is fitted again with them.
-		method, err = fitPlaces(ctx, &Task{Settings: settings, Zone: zone, Centres: centres, Past: history.Tweets})
-		if settings.RadiusKm == trainers[DefaultMethod].radiusKm { // for any other, its odds answer another question
-			temper(model.Calibration)
-		}
-	} else {
-		method, err = reindexed(ctx, method, history.Tweets, settings)
-	}
-	if err != nil {
+	if method, err = extend(ctx, newFitting(settings, history, nil), model, true); err != nil {
 		return nil, Summary{}, err
 	}
 	doubtFewAuthors(model.Calibration, history.Tweets)
@@ -85,7 +59,7 @@ func Reindex(ctx context.Context, model *locator.Model, tweets []table.Tweet) (*
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	method, err := reindexed(ctx, model.Method, history.Tweets, settings)
+	method, err := extend(ctx, newFitting(settings, history, nil), model, false)
 	if err != nil {
 		return nil, Summary{}, err
 	}
@@ -127,13 +101,6 @@ func forgetAuthors(tweets []table.Tweet) []table.Tweet {
 	return tweets
 }
 
-func reindexed(ctx context.Context, tuned locator.Method, history []table.Tweet, settings Settings) (locator.Method, error) {
-	if quadtree, is := tuned.(*locator.Quadtree); is {
-		return refitQuadtree(ctx, quadtree, history, settings)
-	}
-	return tuned.(locator.Reindexer).Reindexed(history) // as all other methods are
-}
-
 func seal(method locator.Method, calibration locator.Calibration, history History, rules locator.Rules, settings Settings, heldBack Verdict) (*locator.Model, Summary, error) {
 	model := locator.New(method, rules, history.Tweets)
 	model.Calibration = calibration
@@ -145,20 +112,4 @@ func seal(method locator.Method, calibration locator.Calibration, history Histor
 	}
 	summary.ModelID, summary.Centres = model.Manifest.ID, slices.Clone(history.Centres)
 	return model, summary, nil
-}
-
-// boxTrust measures how often a place box holds its tweet's point. Few boxes leave it near the prior.
-func boxTrust(history History) float64 {
-	const prior, priorWeight, slackKm = 0.95, 50, 0.25
-	inside, boxed := prior*priorWeight, float64(priorWeight)
-	tweets, centres := history.Tweets, locator.NewCentreSet(history.Centres)
-	for i := range tweets {
-		if box := centres.TrueBox(tweets[i].Place); box.Valid() {
-			boxed++
-			if box.Widened(slackKm).Contains(tweets[i].Point) {
-				inside++
-			}
-		}
-	}
-	return min(prior, inside/boxed) // a place attached to a point is looked up from it; one that an author picks is less sure
 }
