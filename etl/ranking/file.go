@@ -20,6 +20,7 @@ const (
 	stretchBytes = 1 << 18
 	maxLineBytes = 1 << 24
 	querySuffix  = ".query"
+	weightSuffix = ".weight"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")

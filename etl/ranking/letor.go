@@ -20,6 +20,7 @@ type lines struct {
 	ends      []int
 	indices   []int32
 	values    []float64
+	unended   bool // the last row stands on a line without an end
 }
 
 // parseLines parses whole lines of the form "label qid:id index:value ... #comment", the first having the given number.
@@ -32,6 +33,7 @@ func parseLines(text string, number int) (*lines, error) {
 		}
 		number++
 	}
+	l.unended = len(l.numbers) > 0 && l.numbers[len(l.numbers)-1] == number-1
 	return l, nil
 }
 

@@ -6,8 +6,10 @@ package ranking
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -47,8 +49,20 @@ func grouped(path string, set *Set, queries *queryNumbers) (*Set, error) {
 	return set, nil
 }
 
+// checkLabel refuses what training would, while the row's place in its file is still known.
+func checkLabel(label float64) error {
+	const maxGrade = 30
+	switch {
+	case math.IsNaN(label):
+		return errors.New("has no label")
+	case label < 0 || label > maxGrade:
+		return fmt.Errorf("has the label %v; it must be a grade from 0 to %d", label, maxGrade)
+	}
+	return nil
+}
+
 // Records streams the rows at path, in order, to be scored by a model with these features. Used says
-// which of them the model reads: LETOR text leaves zeros out, but must not plainly lack one of those.
+// which of them must be there: LETOR text leaves zeros out, but must not plainly lack one of those.
 func Records(ctx context.Context, path string, features []string, used []bool) dataset.Records {
 	if !isTable(path) {
 		return textRecords(ctx, path, features, used)

@@ -74,6 +74,9 @@ func TestReadText(t *testing.T) {
 		{"1 1:1\n0 1:2\n", "1\n", "counts 1 rows, but"},
 		{"1 1:1\n", "\none\n", `.query: line 2: "one" is not a number`},
 		{strings.Repeat("1 qid:1 1:1\r\n", 100_000) + "x", "", "line 100001:"},
+		{plain + "\n-1 qid:a 1:1\n", "", "line 5 has the label -1"},
+		{"1 qid:1 1:0 2:1\n0 qid:1 1:0.2", "", "cut short: its last line has 1 of 2 values"},
+		{"1 qid:1 1:0 2:1\n0 qid:1 1:0.2\n", "", "[[0 0.2] [1 0]]"},
 		{"PAR1 cut", "", "not a whole Parquet file"},
 	} {
 		if got := describe(Read(t.Context(), write(t, c.text, c.side))); !strings.Contains(got, c.want) {
@@ -101,6 +104,7 @@ func TestReadTable(t *testing.T) {
 		{[]table.Column{note, ids, label}, []string{"note"}, `"note" holds utf8`},
 		{[]table.Column{x, label}, nil, `no column "query_id"`},
 		{[]table.Column{x, ids, floats("label", 1, nan, 0)}, nil, "row 2 has no label"},
+		{[]table.Column{x, ids, floats("label", 1, 31, 0)}, nil, "row 2 has the label 31"},
 		{[]table.Column{x, label, floats("query_id", 1, 1, nan)}, nil, "row 3 has no query_id"},
 	} {
 		content, err := parquetfile.Encode(table.NewRecord(c.columns...))
@@ -116,9 +120,13 @@ func TestReadTable(t *testing.T) {
 func TestRecordsOfText(t *testing.T) {
 	for _, c := range []struct{ text, features, want string }{
 		{"1 qid:7 1:0.1 3:2 #docid = GX-1 inc = 1\n", "Column_2 Column_1", `label[1] query_id["7"] doc_id["GX-1"] Column_2[0] Column_1[0.1] `},
-		{"1 1:0.30000000000000004\n", "Column_0 Column_1", "Column_0[0] Column_1[0.30000000000000004] "},
+		{"1 0:0 1:0.30000000000000004\n", "Column_0 Column_1", "Column_0[0] Column_1[0.30000000000000004] "},
 		{"", "Column_1", "query_id[] Column_1[] "},
-		{"1 1:1 2:1\n", "Column_0 Column_1", "counts its indices from 1"},
+		{"1 1:1 2:1\n", "Column_0 Column_1", "count its indices from 1"},
+		{"1 1:1\n", "Column_0 Column_1 Column_2", "count its indices from 1"},
+		{"1 0:1\n0 1:1\n", "Column_1 Column_2", "counts its indices from 0"},
+		{"1 1:0 2:1\n0 1:", "Column_1 Column_2", "not index:value"},
+		{"1 1:0 2:1\n0 1:1", "Column_1 Column_2", "cut short"},
 		{"1 1:0 2:1\n0 1:1 2:1\n", "Column_1 Column_2 Column_3", "has no index 3"},
 		{"1 1:1\n", "words", `no feature "words"`},
 	} {
@@ -143,7 +151,7 @@ func TestUnusedColumnZero(t *testing.T) {
 	for _, c := range []struct {
 		text    string
 		refused bool
-	}{{"1 1:0 2:1\n", true}, {"1 1:0\n", false}, {"1 1:1\n0 2:1\n", false}} {
+	}{{"1 1:0 2:1\n", true}, {"1 1:0\n", false}, {"1 1:1\n0 2:1\n", true}, {"1 0:0\n0 2:1\n", false}} {
 		var err error
 		for _, err = range Records(t.Context(), write(t, c.text, ""), []string{"Column_0", "Column_1"}, []bool{false, true}) {
 			continue
@@ -151,6 +159,16 @@ func TestUnusedColumnZero(t *testing.T) {
 		if (err != nil) != c.refused {
 			t.Errorf("%q: got %v", c.text, err)
 		}
+	}
+}
+
+func TestWeightsAreNotPassedOver(t *testing.T) {
+	path := write(t, "1 qid:1 1:1\n", "")
+	if err := os.WriteFile(path+weightSuffix, []byte("2\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := describe(Read(t.Context(), path)); !strings.Contains(got, "holds weights") {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -3,7 +3,6 @@ package ranking
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -58,8 +57,10 @@ func ReadRecords(ctx context.Context, path string, records dataset.Records, feat
 			columns[i], pieces[i] = slices.Concat(pieces[i]...), nil
 		}
 	})
-	if row := slices.IndexFunc(columns[0], func(label float32) bool { return math.IsNaN(float64(label)) }); row >= 0 {
-		return nil, fmt.Errorf("%s: row %d has no label", path, row+1)
+	for row, label := range columns[0] {
+		if err := checkLabel(float64(label)); err != nil {
+			return nil, fmt.Errorf("%s: row %d %w", path, row+1, err)
+		}
 	}
 	return grouped(path, &Set{Names: features, Columns: columns[1:], Labels: columns[0]}, &queries)
 }

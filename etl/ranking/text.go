@@ -1,6 +1,7 @@
 package ranking
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/internal/durable"
 	"github.com/tweetloc/tweetloc/internal/parallel"
 )
 
@@ -22,55 +24,6 @@ const (
 	// batchCells bounds those of one record.
 	batchCells = 1 << 22
 )
-
-// survey is what a file's entries say of its features.
-type survey struct {
-	present    []bool // by index
-	rows       int
-	entries    int
-	writesZero bool
-}
-
-func (s *survey) add(l *lines) {
-	s.rows, s.entries = s.rows+len(l.labels), s.entries+len(l.indices)
-	s.writesZero = s.writesZero || slices.Contains(l.values, 0)
-	for _, index := range l.indices {
-		if int(index) >= len(s.present) {
-			s.present = append(s.present, make([]bool, int(index)+1-len(s.present))...)
-		}
-		s.present[index] = true
-	}
-}
-
-func (s *survey) has(index int) bool { return index < len(s.present) && s.present[index] }
-
-// width is the number of features, constant ones included, but for index 0.
-func (s *survey) width() int { return len(s.present) - 1 }
-
-func (s *survey) distinct() (count int) {
-	for _, present := range s.present {
-		if present {
-			count++
-		}
-	}
-	return count
-}
-
-// lacks returns an error if the text plainly does not mean zero by leaving out one of a model's indices.
-func (s *survey) lacks(path string, indices []int, used []bool) error {
-	complete := s.writesZero && s.entries == s.rows*s.distinct()
-	for i, index := range indices {
-		switch needed := used == nil || used[i]; {
-		case s.has(index):
-		case index == 0 && s.has(slices.Max(indices)+1) && (needed || complete):
-			return fmt.Errorf("%s counts its indices from 1, but the model's %s0 is index 0: lower each index by one, "+
-				"or score Parquet columns named as the model's features", path, columnPrefix)
-		case needed && complete:
-			return fmt.Errorf("%s lists every value, even zeros, but has no index %d, which the model needs", path, index)
-		}
-	}
-	return nil
-}
 
 func indicesOf(path string, features []string) ([]int, error) {
 	indices := make([]int, len(features))
@@ -86,6 +39,9 @@ func indicesOf(path string, features []string) ([]int, error) {
 func columnName(index int) string { return columnPrefix + strconv.Itoa(index) }
 
 func readText(ctx context.Context, path string, features []string, queries *queryNumbers) (*Set, error) {
+	if durable.Exists(path + weightSuffix) {
+		return nil, fmt.Errorf("%s holds weights for LightGBM, and tweetloc weighs all rows alike: move it away to go on without them", path+weightSuffix)
+	}
 	var seen survey
 	var parts []*lines
 	var offsets []int
@@ -102,9 +58,15 @@ func readText(ctx context.Context, path string, features []string, queries *quer
 			if query == "" {
 				return nil, fmt.Errorf("%s: line %d has no qid, and there is no %s to say how many rows each query has", path, l.numbers[row], path+querySuffix)
 			}
+			if err := checkLabel(l.labels[row]); err != nil {
+				return nil, fmt.Errorf("%s: line %d %w", path, l.numbers[row], err)
+			}
 			queries.add(query, 1)
 			set.Labels = append(set.Labels, float32(l.labels[row]))
 		}
+	}
+	if err := seen.checkEnd(path); err != nil {
+		return nil, err
 	}
 	if len(features) == 0 {
 		for index := range seen.present {
@@ -115,7 +77,7 @@ func readText(ctx context.Context, path string, features []string, queries *quer
 	}
 	indices, err := indicesOf(path, set.Names)
 	if err == nil && len(features) > 0 {
-		err = seen.lacks(path, indices, nil)
+		err = seen.fits(path, indices, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -159,7 +121,7 @@ func textRecords(ctx context.Context, path string, features []string, used []boo
 				}
 			}
 		}
-		if err := seen.lacks(path, indices, used); err != nil {
+		if err := cmp.Or(seen.checkEnd(path), seen.fits(path, indices, used)); err != nil {
 			yield(nil, err)
 		} else if seen.rows == 0 {
 			yield(new(lines).record(0, 0, indices, true, false), nil)

@@ -31,7 +31,7 @@ func WarmUp(documents int) int { return max(1, documents/10) }
 
 // View returns what a query may see: the documents from before its own time, or all if it is undated.
 // A tweet from before the warm-up has too little past, so other authors' later tweets are opened to it.
-// Training, tuning and calibration never take that path, since they set Limit.
+// Training never takes that path, since it sets Limit, and the tweets that it holds back are the newest.
 func (c *Corpus) View(query *Query) View {
 	all := len(c.Documents)
 	view := View{Past: int32(all), Author: index.Unknown, Time: Seconds(&query.Tweet)}

@@ -13,32 +13,48 @@ import (
 // halfDiagonalKm is how far a cell reaches from its centre.
 const halfDiagonalKm = 0.71
 
+// epochs is at how many points in the history the cells are merged. A query takes the last before its time,
+// so that no later tweet counts in a cell's length, in its norm or in the number of cells.
+const epochs = 16
+
 // Cells is an index with a document for each cell, made of all its tweets. It is safe for many goroutines.
 type Cells struct {
 	*Tweets
-	centres []geo.Point // in the order of each cell's newest tweet
-	cellOf  []int32     // for each tweet
-	members index.Lists // each cell's tweets
-	merged  *index.Index
-	benches sync.Pool
+	merged [epochs + 1]func() *mergedCells // each is made when a query first needs it
 }
 
 // NewCells merges the tweets of each cell.
 func NewCells(tweets *Tweets) *Cells {
-	c := &Cells{Tweets: tweets, cellOf: make([]int32, len(tweets.Documents))}
+	c := &Cells{Tweets: tweets}
+	for epoch := range c.merged {
+		c.merged[epoch] = sync.OnceValue(func() *mergedCells { return merge(tweets, (epoch*len(tweets.Documents)+epochs-1)/epochs) })
+	}
+	return c
+}
+
+// mergedCells are the cells of the oldest tweets.
+type mergedCells struct {
+	centres []geo.Point // in the order of each cell's newest tweet
+	cellOf  []int32     // for each tweet
+	members index.Lists // each cell's tweets
+	benches sync.Pool
+}
+
+func merge(tweets *Tweets, count int) *mergedCells {
+	c, documents := &mergedCells{cellOf: make([]int32, count)}, tweets.Documents[:count]
 	newest := map[cell.ID]int{}
-	for i, document := range tweets.Documents {
+	for i, document := range documents {
 		newest[document.Cell] = i
 	}
-	for i, document := range tweets.Documents {
+	for i, document := range documents {
 		if newest[document.Cell] == i {
 			c.cellOf[i], c.centres = int32(len(c.centres)), append(c.centres, document.Cell.Centre())
 		}
 	}
-	for i, document := range tweets.Documents {
+	for i, document := range documents {
 		c.cellOf[i] = c.cellOf[newest[document.Cell]]
 	}
-	c.members = index.Invert(len(c.cellOf), len(c.centres), func(i int32) []int32 { return c.cellOf[i : i+1] })
+	c.members = index.Invert(count, len(c.centres), func(i int32) []int32 { return c.cellOf[i : i+1] })
 	var bags index.Lists
 	var bag []int32
 	for number := range int32(len(c.centres)) {
@@ -49,9 +65,9 @@ func NewCells(tweets *Tweets) *Cells {
 		slices.Sort(bag)
 		bags.Append(bag)
 	}
-	c.merged = index.New(&bags, tweets.Vocabulary.Len())
+	merged := index.New(&bags, tweets.Vocabulary.Len())
 	c.benches.New = func() any {
-		return &cellBench{Searcher: Searcher{tweets: tweets}, cells: c, merged: c.merged.NewSearcher(), tally: make([]int32, len(c.centres))}
+		return &cellBench{Searcher: Searcher{tweets: tweets}, cells: c, merged: merged.NewSearcher(), tally: make([]int32, len(c.centres))}
 	}
 	return c
 }
@@ -59,7 +75,7 @@ func NewCells(tweets *Tweets) *Cells {
 // cellBench is one goroutine's working memory.
 type cellBench struct {
 	Searcher
-	cells                  *Cells
+	cells                  *mergedCells
 	merged                 *index.Searcher
 	tally, holders, counts []int32
 }
@@ -67,11 +83,15 @@ type cellBench struct {
 // Best returns the centre of the cell that matches best, or no point if none does, and its lead over the
 // second, from 0 to 1. Ties go to the cell with the newer tweet.
 func (c *Cells) Best(query *corpus.Query, model index.Model) (centre geo.Point, lead float64) {
+	return c.merged[int(c.View(query).Before)*epochs/max(1, len(c.Documents))]().best(query, model)
+}
+
+func (c *mergedCells) best(query *corpus.Query, model index.Model) (centre geo.Point, lead float64) {
 	b := c.benches.Get().(*cellBench)
 	defer c.benches.Put(b)
 	b.read(query, model, 2)
 	b.request.Before = int32(len(c.centres))
-	if int(b.view.Past) < len(c.Documents) {
+	if int(b.view.Past) < len(c.cellOf) {
 		// Hidden tweets must neither match nor break a tie.
 		b.request.Postings, b.request.K = b.visiblePostings, len(c.centres)
 	}
@@ -97,7 +117,7 @@ func (c *Cells) Best(query *corpus.Query, model index.Model) (centre geo.Point, 
 
 func (b *cellBench) visiblePostings(term int32) (holders, counts []int32) {
 	b.holders, b.counts = b.holders[:0], b.counts[:0]
-	tweets, inTweets := b.tweets.index.Postings(term, b.view.Before)
+	tweets, inTweets := b.tweets.index.Postings(term, int32(len(b.cells.cellOf)))
 	for i, tweet := range tweets {
 		if number := b.cells.cellOf[tweet]; !b.tweets.Hides(&b.view, tweet) {
 			if b.tally[number] == 0 {
@@ -113,7 +133,7 @@ func (b *cellBench) visiblePostings(term int32) (holders, counts []int32) {
 }
 
 func (b *cellBench) newestVisible(number int32) int32 {
-	for _, tweet := range slices.Backward(index.Below(b.cells.members.At(number), b.view.Before)) {
+	for _, tweet := range slices.Backward(b.cells.members.At(number)) {
 		if !b.tweets.Hides(&b.view, tweet) {
 			return tweet
 		}

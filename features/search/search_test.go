@@ -1,7 +1,10 @@
 package search_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -75,6 +78,29 @@ func TestACellIsOneDocument(t *testing.T) {
 	}
 	if centre, _ := cells.Best(&corpus.Query{Tweet: table.Tweet{Text: "unheard of"}}, idf); centre.Valid() {
 		t.Errorf("an unknown word gives %v", centre)
+	}
+}
+
+func TestLaterTweetsCountInNoStatisticOfACell(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	drawn := func(from, to int) (tweets []table.Tweet) {
+		for i := from; i < to; i++ {
+			words := fmt.Sprint("w", random.IntN(9), " w", random.IntN(30), strings.Repeat(" more", random.IntN(4)))
+			tweets = append(tweets, table.Tweet{CreatedAt: hour(i), Point: hill.Moved(float64(random.IntN(40)), 0), Text: words})
+		}
+		return tweets
+	}
+	past, query := drawn(0, 70), &corpus.Query{Tweet: table.Tweet{CreatedAt: hour(70), Text: "w3 w5 w20"}}
+	withAFuture := func() *search.Cells {
+		return search.NewCells(search.NewTweets(corpus.New(slices.Concat(past, drawn(70, 200)), text.Stems)))
+	}
+	one, other := withAFuture(), withAFuture()
+	for _, formula := range index.Formulas {
+		model := index.Model{Formula: formula, K1: 1, B: 0.7, Mu: 20}
+		centre, lead := one.Best(query, model)
+		if otherCentre, otherLead := other.Best(query, model); !centre.Valid() || centre != otherCentre || lead != otherLead {
+			t.Errorf("%s: %v leads by %v, and with another future %v by %v", formula, centre, lead, otherCentre, otherLead)
+		}
 	}
 }
 

@@ -81,7 +81,7 @@ func (r *Ranker) stageGroup(ctx context.Context, path string, file *parquetfile.
 			return err
 		}
 		feature := i - len(ids)
-		if r.Used != nil && !r.Used[feature] {
+		if !r.Used[feature] {
 			return nil
 		}
 		column := table.Column{Name: r.Features[feature]}

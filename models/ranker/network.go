@@ -40,7 +40,11 @@ func FromNetwork(n *Network) (*Ranker, error) {
 		return nil, errors.New("the lists of features and weights do not fit each other")
 	}
 	text, err := json.MarshalIndent(n, "", " ")
-	return &Ranker{Scorer: n, Features: n.Features, Outputs: 1, File: manifest.File{Name: weightsName, Export: true, Data: text}}, err
+	r := &Ranker{Scorer: n, Features: n.Features, Outputs: 1, File: manifest.File{Name: weightsName, Export: true, Data: text}}
+	for _, scale := range n.Scales {
+		r.Used = append(r.Used, scale != 0)
+	}
+	return r, err
 }
 
 func parseNetwork(text []byte, scorerName string) (*Ranker, error) {

@@ -27,7 +27,7 @@ type Ranker struct {
 	Scorer
 	Features   []string
 	Outputs    int           // scores a row; above 1 only for a multiclass ensemble
-	Used       []bool        // which features can change a score; nil for all
+	Used       []bool        // which features the data must have: those that can change a score
 	Importance []float64     // each feature's share, where the method has such a thing
 	Trees      int           // 0 for a method without trees
 	File       manifest.File // what a model folder stores
@@ -44,6 +44,7 @@ func ofTrees(e *tree.Ensemble, text []byte, scorer Scorer) *Ranker {
 	for _, thresholds := range e.Thresholds() {
 		r.Used = append(r.Used, len(thresholds) > 0)
 	}
+	r.Used[0] = r.Used[0] || e.FirstVaried // LETOR text without it counts from 1, and the model from 0
 	return r
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/data/table"
+	"github.com/tweetloc/tweetloc/models/tree"
 )
 
 // fixture returns a ranker that LightGBM 4.7 trained on synthetic rows, and float64 rows at and one step beside each of its
@@ -95,5 +96,16 @@ func TestFileByColumnsScoresAsItsRecords(t *testing.T) {
 func TestRefusesWeightsThatDoNotFit(t *testing.T) {
 	if _, err := FromNetwork(&Network{Features: []string{"idf"}, Means: []float64{0}, Scales: []float64{1}}); err == nil {
 		t.Error("a network without weights was taken")
+	}
+}
+
+func TestAFirstFeatureThatVariedMustBeInTheData(t *testing.T) {
+	stump := tree.Tree{Nodes: []tree.Node{{Feature: 1, Left: -1, Right: -2}}, Leaves: make([]tree.Leaf, 2)}
+	written := (&tree.Ensemble{Features: []string{"Column_0", "Column_1"}, Outputs: 1, Trees: []tree.Tree{stump}}).Text()
+	for info, want := range map[string]bool{"none": false, "[0:1]": true} {
+		text := strings.NewReplacer("checksum=", "other=", "feature_infos=none", "feature_infos="+info).Replace(string(written))
+		if r, err := parse([]byte(text), ""); err != nil || r.Used[0] != want {
+			t.Errorf("%s: %+v, %v", info, r, err)
+		}
 	}
 }

@@ -17,6 +17,8 @@ type Ensemble struct {
 	Objective string // as LightGBM writes it, such as "lambdarank" or "binary sigmoid:1"
 	Outputs   int    // scores a row: the number of classes for a multiclass model, else 1
 	Trees     []Tree
+	// FirstVaried says that LightGBM saw several values of the first feature, whether or not a tree splits on it.
+	FirstVaried bool
 }
 
 // Tree has one leaf more than it has nodes. Node 0 is the root, and a node comes before its children.

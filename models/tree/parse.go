@@ -71,9 +71,10 @@ func parseHeader(header *section) (_ *Ensemble, treeSizes []int32, _ error) {
 		return nil, nil, unsupported("average_output (boosting=rf)")
 	}
 	ensemble := &Ensemble{
-		Features:  strings.Split(header.values["feature_names"], " "),
-		Objective: header.values["objective"],
-		Outputs:   header.integer("num_tree_per_iteration"),
+		Features:    strings.Split(header.values["feature_names"], " "),
+		Objective:   header.values["objective"],
+		Outputs:     header.integer("num_tree_per_iteration"),
+		FirstVaried: strings.HasPrefix(header.values["feature_infos"], "["), // a range, and not "none"
 	}
 	features := header.integer("max_feature_idx") + 1
 	treeSizes = header.integers("tree_sizes", len(strings.Fields(header.values["tree_sizes"])))

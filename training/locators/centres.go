@@ -107,6 +107,7 @@ func lonelyPiles(piles map[locator.Pin]*pile) map[*pile]bool {
 		for other := range neighbours.Around(positions[i]) {
 			if all[other] != p && 10*len(all[other].voices) > len(p.voices) {
 				lonely[p] = false
+				break
 			}
 		}
 	}

@@ -32,6 +32,8 @@ func ReadGeotagged(ctx context.Context, path string) ([]table.Tweet, error) {
 type History struct {
 	Tweets  []table.Tweet
 	Centres []locator.Centre
+
+	newest time.Time // of the tweets as they came, before any was undated
 }
 
 // NewHistory picks the usable tweets. With settings.NoAuthor it forgets their authors first.
@@ -51,7 +53,6 @@ func NewHistory(tweets []table.Tweet, settings Settings) (History, error) {
 		}
 		return cmp.Or(cmp.Compare(len(a.ID), len(b.ID)), cmp.Compare(a.ID, b.ID))
 	})
-	undateSharedTime(kept)
 	centres, err := findCentres(kept, settings)
 	if err != nil {
 		return History{}, err
@@ -64,7 +65,9 @@ func NewHistory(tweets []table.Tweet, settings Settings) (History, error) {
 	case len(kept) < MinTweets:
 		return History{}, fmt.Errorf("%w: %d have a usable point, and %d are needed%s", ErrTooFew, len(kept), MinTweets, onCentres(centres, geotagged-len(kept)))
 	}
-	return History{kept, centres}, nil
+	history := History{kept, centres, kept[len(kept)-1].CreatedAt}
+	undateSharedTime(kept)
+	return history, nil
 }
 
 func onCentres(centres []locator.Centre, tweets int) string {

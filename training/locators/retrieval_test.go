@@ -167,3 +167,25 @@ func TestSharingChangesNoGuess(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryMethodTrainsLoadsAndTakesUpAnotherHistory(t *testing.T) {
+	moved := regulars(300)
+	for i := range moved {
+		moved[i].Point.Lon++
+	}
+	for _, method := range Methods() {
+		model, _, err := Train(t.Context(), regulars(300), Settings{Method: method, MaxQueries: 90})
+		if err == nil {
+			model, err = locator.Load(model.Manifest, anyGuess)
+		}
+		if err == nil {
+			model, _, err = Reindex(t.Context(), model, moved)
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", method, err)
+		}
+		if got := model.Rehearse([]table.Tweet{{Text: "#secretdiner3"}}, false)[0]; math.Abs(got.Point.Lon-moved[0].Point.Lon) > 0.1 {
+			t.Errorf("%s answers from its old history: %+v", method, got)
+		}
+	}
+}

@@ -66,8 +66,14 @@ func Reindex(ctx context.Context, model *locator.Model, tweets []table.Tweet) (*
 	return seal(method, model.Calibration, history, rules, settings, summary.HeldBack)
 }
 
+// storedMetrics is what a manifest keeps of training.
+type storedMetrics struct {
+	Summary
+	UndatedSample []string `json:"undated_sample,omitempty"`
+}
+
 // describe reads back how a sealed model was trained.
-func describe(model *locator.Model) (settings Settings, summary Summary, err error) {
+func describe(model *locator.Model) (settings Settings, summary storedMetrics, err error) {
 	if err := cmp.Or(json.Unmarshal(model.Manifest.Settings, &settings), json.Unmarshal(model.Manifest.Metrics, &summary)); err != nil {
 		return settings, summary, fmt.Errorf("the model's settings and metrics: %w", err)
 	}
@@ -105,8 +111,8 @@ func seal(method locator.Method, calibration locator.Calibration, history Histor
 	model := locator.New(method, rules, history.Tweets)
 	model.Calibration = calibration
 	model.Calibration.Newest, model.Calibration.ShelfLifeHours = shelfLife(history.Tweets)
-	summary := Summary{Method: settings.Method, Tweets: len(history.Tweets), Newest: history.Tweets[len(history.Tweets)-1].CreatedAt, HeldBack: heldBack}
-	err := model.Seal(manifest.Description{Method: settings.Method, Settings: settings, Metrics: summary, Fingerprint: fingerprint(history.Tweets)})
+	summary := Summary{Method: settings.Method, Tweets: len(history.Tweets), Newest: history.newest, HeldBack: heldBack}
+	err := model.Seal(manifest.Description{Method: settings.Method, Settings: settings, Metrics: storedMetrics{summary, undatedSample(history.Tweets)}, Fingerprint: fingerprint(history.Tweets)})
 	if err != nil {
 		return nil, Summary{}, err
 	}

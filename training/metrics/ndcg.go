@@ -14,7 +14,7 @@ func Gain(grade float32) float64 {
 	if whole := uint8(grade); float32(whole) == grade && whole < 63 {
 		return float64(int64(1)<<whole - 1)
 	}
-	return math.Exp2(float64(grade)) - 1
+	return math.Expm1(float64(grade) * math.Ln2) // above 0 however small the grade
 }
 
 // Discount is the share of its gain that a document keeps at a rank, counted from 0.

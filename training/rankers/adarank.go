@@ -58,6 +58,9 @@ func weakRankers(l *layers, depth int) []weakRanker {
 	var weak []weakRanker
 	scores := make([]float64, len(l.Labels))
 	for feature, column := range l.inputs {
+		if column == nil {
+			continue
+		}
 		for _, sign := range []float32{1, -1} {
 			for row, value := range column {
 				scores[row] = float64(sign * value)

@@ -75,6 +75,8 @@ func Compare(ctx context.Context, data Queries, test *Queries, c Comparison) (*E
 	switch {
 	case test != nil:
 		judged = *test
+	case queries == 1:
+		return nil, errors.New("there is only one query, so none can be held back: give others in --test")
 	case c.Folds > queries:
 		return nil, usage.Errorf("--folds is %d, but there are only %d queries", c.Folds, queries)
 	case c.Folds > 0:

@@ -2,6 +2,7 @@ package rankers
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -32,5 +33,11 @@ func TestAFoldIsLeftOutOfTraining(t *testing.T) {
 		if rest := withoutQueries(data, fold, fold+1); !slices.Equal(rest.Columns[0], want) || len(rest.Groups) != 2 || len(rest.Labels) != 20 {
 			t.Errorf("fold %d leaves %+v", fold, rest)
 		}
+	}
+}
+
+func TestOneQueryCannotBeSplit(t *testing.T) {
+	if _, err := Compare(t.Context(), Queries{synthetic(1, 1), []string{"a"}}, nil, Comparison{}); err == nil || !strings.Contains(err.Error(), "--test") {
+		t.Errorf("got %v", err)
 	}
 }

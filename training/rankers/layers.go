@@ -19,9 +19,13 @@ var blas gonum.Implementation
 // queryLoss returns the loss of one query's scores, and overwrites slopes with its derivative by each.
 type queryLoss func(scores, labels, slopes []float32) float64
 
+// standardised leaves nil for a constant feature. Sparse text can have thousands, which would each cost a pass.
 func standardised(n *ranker.Network, data *boost.Data) [][]float32 {
 	columns := make([][]float32, len(data.Columns))
 	parallel.For(len(columns), func(_, feature int) {
+		if n.Scales[feature] == 0 {
+			return
+		}
 		columns[feature] = make([]float32, len(data.Labels))
 		for row, value := range data.Columns[feature] {
 			columns[feature][row] = float32(n.Standardise(feature, float64(value)))
@@ -56,14 +60,18 @@ func (l *layers) unit(parameters []float32, j int) []float32 {
 // sum adds the weighted inputs of the rows from start on to out.
 func (l *layers) sum(out, weights []float32, start int) {
 	for feature, column := range l.inputs {
-		blas.Saxpy(len(out), weights[feature], column[start:], 1, out, 1)
+		if column != nil {
+			blas.Saxpy(len(out), weights[feature], column[start:], 1, out, 1)
+		}
 	}
 }
 
 // correlate adds to each input's gradient its product with the slopes.
 func (l *layers) correlate(gradient, slopes []float32, start int) {
 	for feature, column := range l.inputs {
-		gradient[feature] += float32(optimise.Dot(slopes, column[start:]))
+		if column != nil {
+			gradient[feature] += float32(optimise.Dot(slopes, column[start:]))
+		}
 	}
 }
 

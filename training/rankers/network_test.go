@@ -82,3 +82,32 @@ func TestWeightsAreTheSameAtAnyThreadCount(t *testing.T) {
 		}
 	}
 }
+
+func TestALongQueryHasFewPairsAndEveryRowHasSome(t *testing.T) {
+	const rows = 4 * maxPartners
+	scores, labels, slopes := make([]float32, rows), slices.Repeat([]float32{1, 0}, rows/2), make([]float32, rows)
+	if pairs := pairLoss(scores, labels, slopes) / math.Ln2; pairs > rows/2*maxPartners/2*1.1 || pairs < rows/2*maxPartners/2*0.9 {
+		t.Errorf("%.0f pairs", pairs)
+	}
+	for row := 1; row < rows; row += 2 {
+		if slopes[row] <= 0 {
+			t.Fatalf("row %d is in no pair", row)
+		}
+	}
+}
+
+func TestConstantFeaturesAndTinyLabelsDoNoHarm(t *testing.T) {
+	data := synthetic(1, 20)
+	data.Names, data.Columns = append(data.Names, "constant"), append(data.Columns, make([]float32, len(data.Labels)))
+	if inputs := standardised(scaling(&data), &data); inputs[len(inputs)-1] != nil {
+		t.Error("a constant feature takes memory")
+	}
+	for i := range data.Labels {
+		data.Labels[i] *= 1e-30
+	}
+	for _, method := range Methods() {
+		if _, summary, err := trainAndJudge(t.Context(), data, nil, Settings{Method: method, Trees: 5}); err != nil || summary.JudgedQueries != 20 {
+			t.Errorf("%s: %+v, %v", method, summary, err)
+		}
+	}
+}

@@ -64,8 +64,8 @@ func (s Settings) engine(objective boost.Objective) boost.Settings {
 	}
 }
 
-// ErrNothingToRank means that within each query all rows have the same label.
-var ErrNothingToRank = errors.New("no query has two rows with different labels, so there is no order to learn")
+// errNothingToRank means that within each query all rows have the same label.
+var errNothingToRank = errors.New("no query has two rows with different labels, so there is no order to learn")
 
 // Train fits a ranker to data, which needs Groups. Validation, which may be nil, serves to stop early.
 func Train(ctx context.Context, data boost.Data, validation *boost.Data, settings Settings) (*ranker.Ranker, error) {
@@ -73,7 +73,7 @@ func Train(ctx context.Context, data boost.Data, validation *boost.Data, setting
 		return nil, err
 	}
 	if !data.HasOrder() {
-		return nil, ErrNothingToRank
+		return nil, errNothingToRank
 	}
 	if validation != nil && !validation.HasOrder() {
 		validation = nil

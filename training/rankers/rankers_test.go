@@ -53,7 +53,7 @@ func TestRefusesQueriesWithoutOrder(t *testing.T) {
 	for row := range data.Labels {
 		data.Labels[row] = float32(row / 10)
 	}
-	if _, err := Train(t.Context(), data, nil, Settings{}); !errors.Is(err, ErrNothingToRank) {
+	if _, err := Train(t.Context(), data, nil, Settings{}); !errors.Is(err, errNothingToRank) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -176,6 +176,28 @@ func TestASavedModelIsJudgedOnNewerTweetsOnly(t *testing.T) {
 	}
 }
 
+func TestASavedModelIsNotJudgedOnItsOwnTweetsWithoutTrueTimes(t *testing.T) {
+	for name, stamp := range map[string]time.Time{"undated": {}, "one instant": time.Unix(1e9, 0)} {
+		tweets := noise(600)
+		for i := range tweets {
+			tweets[i].CreatedAt = stamp
+		}
+		model, _, err := locators.Train(t.Context(), tweets[:400], locators.Settings{Method: "individual"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r, err := Judge("saved", model, tweets[200:], Settings{}); !errors.Is(err, locators.ErrNotFresh) {
+			t.Errorf("%s: a table with the model's own tweets gives %v, %v", name, r, err)
+		}
+		for i := range tweets[400:] {
+			tweets[400+i].CreatedAt = time.Time{}
+		}
+		if r, err := Judge("saved", model, tweets[400:], Settings{}); err != nil || r.Tested != 200 {
+			t.Errorf("%s: other undated tweets give %v, %v", name, r, err)
+		}
+	}
+}
+
 func TestPlans(t *testing.T) {
 	for _, name := range Names() {
 		p, err := Settings{Study: name}.plan()
