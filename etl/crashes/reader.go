@@ -61,11 +61,13 @@ func newMaker(t intake.Table, options intake.Options) *maker {
 	m.layout = layoutOf(m.columnOf)
 	m.Order = cmp.Or(m.Order, m.order)
 	m.own = slices.Contains(t.Header, table.OccurredAt) && slices.Contains(t.Header, "local_date") && slices.Contains(t.Header, "other")
+	seen := map[string]bool{"": true}
 	for i, name := range t.Header {
 		role := slices.Index(t.Binding, i)
-		if name != "" && (role < 0 || role == zone || role == point && tabular.Key(name) == "location") && slices.Index(t.Header, name) == i {
+		if !seen[name] && (role < 0 || role == zone || role == point && tabular.Key(name) == "location") {
 			m.others = append(m.others, i)
 		}
+		seen[name] = true
 	}
 	if m.source = cmp.Or(options.Source, m.source); m.source == "" {
 		kind := intake.DeriveID(tabular.Key(t.Cell(t.Header, id)), tabular.Key(t.Cell(t.Header, occurred)))

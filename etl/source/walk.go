@@ -24,7 +24,8 @@ import (
 const (
 	// maxLayers bounds compression and archives within each other.
 	maxLayers = 6
-	headBytes = 64 << 10
+	// HeadBytes is the length of a File's Head, unless the text is shorter.
+	HeadBytes = 64 << 10
 	// maxZstdWindow is the most that the zstd command decodes unless it is told otherwise.
 	maxZstdWindow = 128 << 20
 )
@@ -157,8 +158,8 @@ func (w Walker) unpack(ctx context.Context, l layer) error {
 }
 
 func peek(r io.Reader) (*bufio.Reader, string, error) {
-	buffered := bufio.NewReaderSize(r, headBytes)
-	head, err := buffered.Peek(headBytes)
+	buffered := bufio.NewReaderSize(r, HeadBytes)
+	head, err := buffered.Peek(HeadBytes)
 	if errors.Is(err, io.EOF) {
 		return bufio.NewReader(bytes.NewReader(head)), string(head), nil
 	}

@@ -64,6 +64,9 @@ func sniff(head string, columns Columns, out *blocker) (best scanner, header Row
 		s.lineEnd = '\r'
 	}
 	if len(s.firstRows(head)) == 0 {
+		if len(head) == source.HeadBytes { // rows may follow, as when a crash has left a run of zeros
+			return best, header, fmt.Errorf("%w: its first %d KiB are blank", ErrNoTable, source.HeadBytes>>10)
+		}
 		return best, header, ErrEmpty
 	}
 	bestScore := 0

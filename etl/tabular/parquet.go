@@ -20,7 +20,7 @@ import (
 )
 
 func readParquet(ctx context.Context, file *source.File, out *blocker) error {
-	parquet, err := parquetfile.NewFile("Parquet", file.Data, file.Data.Size())
+	parquet, err := parquetfile.NewFile("the content", file.Data, file.Data.Size())
 	if err != nil {
 		return err
 	}
