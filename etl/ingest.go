@@ -3,6 +3,7 @@
 package etl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -23,23 +24,32 @@ const filesAtOnce = 4
 // IngestTweets adds the tweets in the given files, folders and globs to the table in dir, and applies their notices.
 // The input "-" is standard input. On an error the table stays as it was.
 func IngestTweets(ctx context.Context, inputs []string, dir string, settings intake.Settings) (*Summary, error) {
-	reader, err := tweets.NewReader(settings)
-	if err != nil {
-		return nil, err
-	}
-	return ingest(ctx, reader, merge.Tweets, inputs, dir)
+	return ingest(ctx, tweets.NewReader, merge.Tweets, inputs, dir, settings)
 }
 
 // IngestCrashes is IngestTweets for crash reports. A report replaces an earlier one with its id and source.
 func IngestCrashes(ctx context.Context, inputs []string, dir string, settings intake.Settings) (*Summary, error) {
-	reader, err := crashes.NewReader(settings)
-	if err != nil {
-		return nil, err
-	}
-	return ingest(ctx, reader, merge.Crashes, inputs, dir)
+	return ingest(ctx, crashes.NewReader, merge.Crashes, inputs, dir, settings)
 }
 
-func ingest[T any](ctx context.Context, reader intake.Reader[T], kind *merge.Kind[T], inputs []string, dir string) (*Summary, error) {
+// readers read the inputs as they are to be taken now, and as they were before.
+type readers[T any] struct {
+	intake.Reader[T]
+	earlier []intake.Reader[T]
+}
+
+func ingest[T any](ctx context.Context, newReader func(intake.Settings) (intake.Reader[T], error), kind *merge.Kind[T],
+	inputs []string, dir string, settings intake.Settings,
+) (_ *Summary, err error) {
+	var reader readers[T]
+	if reader.Reader, err = newReader(settings); err != nil {
+		return nil, err
+	}
+	for _, earlier := range settings.Earlier {
+		if old, err := newReader(earlier); err == nil { // else they gave no rows
+			reader.earlier = append(reader.earlier, old)
+		}
+	}
 	paths, err := source.Expand(inputs)
 	if err != nil {
 		return nil, err
@@ -65,7 +75,7 @@ func ingest[T any](ctx context.Context, reader intake.Reader[T], kind *merge.Kin
 }
 
 // ingestAll changes nothing if its summary lists an unreadable file.
-func ingestAll[T any](ctx context.Context, reader intake.Reader[T], kind *merge.Kind[T], paths []string, dir string) (_ *Summary, err error) {
+func ingestAll[T any](ctx context.Context, reader readers[T], kind *merge.Kind[T], paths []string, dir string) (_ *Summary, err error) {
 	m, err := merge.Start(kind, dir, len(paths))
 	if err != nil {
 		return nil, err
@@ -83,8 +93,8 @@ func ingestAll[T any](ctx context.Context, reader intake.Reader[T], kind *merge.
 	return summary, nil
 }
 
-func readInto[T any](ctx context.Context, m *merge.Merge[T], reader intake.Reader[T], paths []string) (total intake.Report, err error) {
-	defer showProgress(ctx, &reader, paths).Done()
+func readInto[T any](ctx context.Context, m *merge.Merge[T], reader readers[T], paths []string) (total intake.Report, err error) {
+	defer showProgress(ctx, &reader.Reader, paths).Done()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	lanes := make(chan struct{}, filesAtOnce)
@@ -98,10 +108,15 @@ func readInto[T any](ctx context.Context, m *merge.Merge[T], reader intake.Reade
 		defer func() { <-lanes }()
 		pack := func(batch *intake.Batch[T]) merge.Packed { return m.Pack(number, batch) }
 		var ownFault error
-		report, err := intake.Run(ctx, reader, paths[number:number+1], pack, func(packed merge.Packed) error {
-			ownFault = m.Add(packed)
+		add := func(packed merge.Packed) error {
+			ownFault = cmp.Or(ownFault, m.Add(packed))
 			return ownFault
-		})
+		}
+		for _, old := range reader.earlier {
+			_, _ = intake.Run(ctx, old, paths[number:number+1], m.PackOld, add) // what they could not read, they did not give
+		}
+		report, err := intake.Run(ctx, reader.Reader, paths[number:number+1], pack, add)
+		err = cmp.Or(ownFault, err)
 		if err != nil && reader.Options.Unattended && ownFault == nil && ctx.Err() == nil {
 			return intake.Report{Unreadable: []intake.Unreadable{{Path: paths[number], Reason: err.Error()}}}, nil
 		}

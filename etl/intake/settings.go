@@ -27,6 +27,8 @@ type Settings struct {
 
 	// Unattended has an ingest list the files that are empty or unreadable, and take the rest, instead of failing.
 	Unattended bool `toml:"-" json:"-" kong:"-"`
+	// Earlier are settings with which the table may have taken the same inputs. The rows that they gave make way for the new ones.
+	Earlier []Settings `toml:"-" json:"-" kong:"-"`
 }
 
 // Options are Settings that have been checked.

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -18,12 +19,16 @@ var Crashes = &Kind[table.Crash]{
 
 	id:       func(c *table.Crash) *string { return &c.ID },
 	position: func(c *table.Crash) (time.Time, geo.Point) { return c.OccurredAt, c.Point },
-	identity: func(c *table.Crash) []string { return []string{c.Source} },
+	identity: crashIdentity,
 	combine: func(held, arrived *table.Crash) {
 		id := held.ID
 		*held = *arrived
 		held.ID = id
 	},
+}
+
+func crashIdentity(c *table.Crash) []string {
+	return []string{c.Source, fmt.Sprint(c.OccurredAt.UnixMicro(), c.LocalDate.Unix(), c.Point)}
 }
 
 func encodeCrash(e *encoder, c *table.Crash) {

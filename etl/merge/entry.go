@@ -18,6 +18,7 @@ const (
 	oldNotice class = iota // its body is the action
 	newNotice
 	heldRow // in the table already
+	oldRow  // an input's row as earlier settings read it
 	newRow
 )
 

@@ -115,6 +115,17 @@ func (m *Merge[T]) Pack(path int, batch *intake.Batch[T]) Packed {
 	return packed
 }
 
+// PackOld prepares a batch as earlier settings read it. The table's rows that match it are replaced
+// by new rows with their ids, or else removed.
+func (m *Merge[T]) PackOld(batch *intake.Batch[T]) Packed {
+	p := m.packers.Get().(*packer[T])
+	defer m.packers.Put(p)
+	for i := range batch.Rows {
+		p.row(&batch.Rows[i], oldRow, origin{})
+	}
+	return Packed{records: p.take()}
+}
+
 // Add takes a batch. It is safe for many goroutines, and the order of the calls does not matter.
 func (m *Merge[T]) Add(packed Packed) error {
 	m.mu.Lock()

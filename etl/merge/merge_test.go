@@ -180,9 +180,10 @@ func TestCrashVersions(t *testing.T) {
 		{report("chicago", 0, 1), 0, 0}, // the old export again
 		{report("table-a", 0, 1), 1, 1}, // another source
 		{report("table-a", 1, 1), 0, 2},
+		{report("table-a", 0, 1), 0, 0},    // its old export again
 		{report("table-a", 30, 1.1), 1, 1}, // the next month's first row
 	} {
-		if got := night(t, Crashes, dir, step.rows); got.New != int64(step.new) || len(got.Days) != step.days {
+		if got := night(t, Crashes, dir, slices.Repeat(step.rows, 2)); got.New != int64(step.new) || len(got.Days) != step.days {
 			t.Errorf("step %d: got %+v", i, got)
 		}
 	}

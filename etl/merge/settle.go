@@ -23,8 +23,11 @@ type version[T any] struct {
 	row     T
 	held    *entry // as the table has it, if it does
 	copies  int64  // among the new rows
-	from    origin // of the last of those
+	last    *T     // of those, if it joined an earlier row
+	from    origin // of the last
 	collide bool
+	misread bool // the row is as earlier settings read it
+	reread  bool // it was, until a new row took its place
 }
 
 // group gathers what is known of one id.
@@ -87,6 +90,11 @@ func (s *settler[T]) take(e entry, data string) error {
 		s.versions = append(s.versions, version[T]{row: s.kind.rowOf(e.body), held: &held})
 		// The row with no mark came first, and has the first claim on a copy that would fit several.
 		slices.SortFunc(s.versions, func(a, b version[T]) int { return strings.Compare(*s.kind.id(&a.row), *s.kind.id(&b.row)) })
+	case e.class == oldRow:
+		row := s.kind.rowOf(e.body)
+		for i := range s.versions {
+			s.versions[i].misread = s.versions[i].misread || s.kind.same(&s.versions[i].row, &row)
+		}
 	case s.lone == "" && len(s.versions) == 0:
 		s.lone, s.loneWhen = data, e.when
 	default:
@@ -106,18 +114,14 @@ func (s *settler[T]) decodeLone() {
 // arrive takes a new row as a copy of an earlier one with its id, or else as a rival to them.
 func (s *settler[T]) arrive(e entry) error {
 	row := s.kind.rowOf(e.body)
-	at := slices.IndexFunc(s.versions, func(v version[T]) bool { return s.kind.same(&v.row, &row) })
-	if at < 0 && s.kind.revises != nil {
-		at = slices.IndexFunc(s.versions, func(v version[T]) bool {
-			sameFile := v.copies > 0 && v.from.source == e.origin.source && v.from.member == e.origin.member
-			return !sameFile && s.kind.revises(&v.row, &row)
-		})
-	}
-	if at >= 0 {
-		v := &s.versions[at]
-		if v.copies, v.from = v.copies+1, e.origin; v.held == nil || !s.applied[e.origin.source] {
+	if v := s.versionOf(&row, e.origin); v != nil {
+		if v.misread {
+			*s.kind.id(&row) = *s.kind.id(&v.row)
+			v.row, v.misread, v.reread = row, false, true
+		} else if v.held == nil || v.reread || !s.applied[e.origin.source] {
 			s.kind.combine(&v.row, &row)
 		}
+		v.copies, v.last, v.from = v.copies+1, &row, e.origin
 		return nil
 	}
 	id := s.kind.id(&row)
@@ -129,6 +133,26 @@ func (s *settler[T]) arrive(e entry) error {
 		*id = unmarked(*id) + "~" + intake.DeriveID(identity...)[1:markLength]
 	}
 	s.versions = append(s.versions, version[T]{row: row, copies: 1, from: e.origin, collide: true})
+	return nil
+}
+
+// versionOf returns the version that a new row is a copy or a revision of, or nil.
+func (s *settler[T]) versionOf(row *T, from origin) *version[T] {
+	for _, fits := range [...]func(*version[T]) bool{
+		func(v *version[T]) bool { return s.kind.same(&v.row, row) },
+		func(v *version[T]) bool { return s.kind.versioned && v.last != nil && s.kind.same(v.last, row) },
+		func(v *version[T]) bool { return v.misread },
+		func(v *version[T]) bool {
+			sameFile := v.copies > 0 && v.from.source == from.source && v.from.member == from.member
+			return s.kind.revises != nil && !sameFile && s.kind.revises(&v.row, row)
+		},
+	} {
+		for i := range s.versions {
+			if fits(&s.versions[i]) {
+				return &s.versions[i]
+			}
+		}
+	}
 	return nil
 }
 
@@ -165,7 +189,7 @@ func (s *settler[T]) finish() error {
 	for i := range s.versions {
 		v := &s.versions[i]
 		s.ledger.forgetAuthor(*s.kind.id(&v.row))
-		if err := s.finishVersion(v, deleted, scrubbed); err != nil {
+		if err := s.finishVersion(v, deleted || v.misread, scrubbed); err != nil {
 			return err
 		}
 	}

@@ -80,3 +80,15 @@ func testDeleteThenFailure(t *testing.T, s *site) {
 		t.Error("the locator that holds the deleted tweet is still published")
 	}
 }
+
+func testDeleteAfterRollback(t *testing.T, s *site) {
+	s.write("job.toml", quickConfig+"[models]\nmargin = 1\n")
+	rows := s.day(1)
+	s.writeDump(1, rows)
+	s.run(job.Options{})
+	must(job.Rollback(t.Context(), s.config(), manifest.Locator, 0))
+	s.delete(rows[slices.IndexFunc(rows, func(t table.Tweet) bool { return t.Point.Valid() })])
+	if record := s.run(job.Options{}); s.live(manifest.Locator).Number != 1 {
+		t.Errorf("got %v", record)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
@@ -27,9 +28,10 @@ func (j *job) findInputs(key string, patterns []string) (paths []string, err err
 			path = filepath.Join(literally.Replace(j.config.dir), pattern)
 		}
 		found, err := source.Expand([]string{path})
+		awaited := key == dataset.Crashes && durable.Exists(path) && errors.Is(err, source.ErrNoFiles) // police reports come days late
 		switch started := len(j.state.Ingested[key]) > 0; {
 		case err == nil:
-		case !started:
+		case !started && !awaited:
 			return nil, fmt.Errorf("inputs.%s: %w", key, err)
 		case errors.Is(err, source.ErrNoFiles):
 			j.warn(NoFiles, "inputs.%s: no file matches %s", key, pattern)
@@ -46,24 +48,20 @@ func (j *job) findInputs(key string, patterns []string) (paths []string, err err
 }
 
 func (j *job) ingestTweets(paths []string) stage {
-	return j.ingest(dataset.Tweets, paths, j.config.Ingest.Tweets, func(ctx context.Context, fresh []string) (*etl.Summary, error) {
-		summary, err := etl.IngestTweets(ctx, fresh, j.config.Path(dataset.Tweets), j.config.Ingest.Tweets)
-		if err == nil {
-			j.countIntake(summary)
-		}
-		return summary, err
-	})
+	return j.ingest(dataset.Tweets, paths, j.config.Ingest.Tweets, etl.IngestTweets)
 }
 
 func (j *job) ingestCrashes(paths []string) stage {
-	return j.ingest(dataset.Crashes, paths, j.config.Ingest.Crashes, func(ctx context.Context, fresh []string) (*etl.Summary, error) {
-		return etl.IngestCrashes(ctx, fresh, j.config.Path(dataset.Crashes), j.config.Ingest.Crashes)
-	})
+	return j.ingest(dataset.Crashes, paths, j.config.Ingest.Crashes, etl.IngestCrashes)
 }
 
+type ingester func(ctx context.Context, inputs []string, dir string, settings intake.Settings) (*etl.Summary, error)
+
 // ingest makes a stage that adds the files whose content is new to a table. A file that was only renamed or touched is not new.
-func (j *job) ingest(name string, paths []string, settings intake.Settings, add func(context.Context, []string) (*etl.Summary, error)) stage {
-	settings.MaxBad = nil // it changes no row
+// When the settings change, all are new, and their rows replace those that they gave before.
+func (j *job) ingest(name string, paths []string, settings intake.Settings, add ingester) stage {
+	reading := settings
+	reading.MaxBad = nil // it changes no row
 	var fresh []string
 	digests := map[string]string{}
 	plan := func(ctx context.Context) (string, error) {
@@ -72,14 +70,16 @@ func (j *job) ingest(name string, paths []string, settings intake.Settings, add 
 			return "", err
 		}
 		if j.state.Ingested[name] == nil || !durable.Exists(j.config.Path(name)) {
-			j.state.Ingested[name] = map[string]string{}
+			j.state.Ingested[name], j.state.ReadWith[name] = map[string]string{}, nil
 		}
+		settings.Earlier = slices.DeleteFunc(j.state.ReadWith[name], func(s intake.Settings) bool { return digest(s) == digest(reading) })
+		j.state.ReadWith[name] = append(settings.Earlier, reading)
 		known := map[string]bool{}
 		for _, content := range j.state.Ingested[name] {
 			known[content] = true
 		}
 		for i, path := range paths {
-			content, relative := digest(hashes[i].Hash, settings), j.config.relative(path)
+			content, relative := digest(hashes[i].Hash, reading), j.config.relative(path)
 			if digests[relative] = content; !known[content] {
 				fresh = append(fresh, path)
 				j.record.Inputs = append(j.record.Inputs, Input{name, relative, hashes[i].Bytes, hashes[i].Hash})
@@ -92,9 +92,15 @@ func (j *job) ingest(name string, paths []string, settings intake.Settings, add 
 		return fmt.Sprintf("%s new or changed, from %s on", plural(len(fresh), "file"), j.config.relative(fresh[0])), nil
 	}
 	return stage{name: "ingest " + name, plan: plan, run: func(ctx context.Context) (fmt.Stringer, error) {
-		summary, err := add(ctx, fresh)
+		summary, err := add(ctx, fresh, j.config.Path(name), settings)
 		if err != nil {
 			return nil, inSection("ingest."+name, err)
+		}
+		if name == dataset.Tweets {
+			j.countIntake(summary)
+		}
+		if len(summary.Unreadable) == 0 {
+			j.state.ReadWith[name] = []intake.Settings{reading}
 		}
 		if empty := summary.Empty; len(empty) > 0 {
 			j.warn(EmptyFiles, "inputs.%s: %s held no records, from %s on", name, plural(len(empty), "file"), j.config.relative(empty[0]))

@@ -42,6 +42,9 @@ func TestAfterOneNight(t *testing.T) {
 		"unreadable inputs do not stop the rest":        testUnreadable,
 		"deletes are honoured by a run that fails":      testDeleteThenFailure,
 		"a locator that lost its tweets is replaced":    testMassDeleteWithNewDay,
+		"a delete does not undo a rollback":             testDeleteAfterRollback,
+		"mended settings replace the rows read before":  testMendedSettings,
+		"crash reports may be yet to come":              testAwaitedCrashes,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, first.clone(t)) })
 	}

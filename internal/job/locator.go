@@ -65,6 +65,10 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 	if gated {
 		seen = live.Through
 	}
+	if left := j.rolledBackFrom(window, settings); gated && left != nil {
+		verdict.Reason = fmt.Sprintf("after the rollback, a candidate takes %d geotagged tweets that %s did not have; --promote does without", 2*leastJudged, left.name())
+		return nil
+	}
 	older, newer := holdBack(window, seen)
 	if gated && len(newer) < leastJudged {
 		verdict.Reason = fmt.Sprintf("judging a candidate takes %d geotagged tweets newer than %s; --promote does without", 2*leastJudged, seen.Format(time.DateTime))
@@ -117,6 +121,23 @@ func (j *job) proposeLocator(ctx context.Context, window []table.Tweet, verdict 
 	l := j.lineage(manifest.Locator)
 	l.Versions = slices.DeleteFunc(l.Versions, knowsAuthors)
 	return nil
+}
+
+// rolledBackFrom returns the newest version if it is not live and a candidate would be little else than it again.
+func (j *job) rolledBackFrom(window []table.Tweet, settings json.RawMessage) *Version {
+	l := j.lineage(manifest.Locator)
+	if l.Live == 0 {
+		return nil
+	}
+	newest := l.Versions[len(l.Versions)-1]
+	if newest.Number == l.Live || !sameJSON(newest.Settings, settings) {
+		return nil
+	}
+	trainedOn, err := j.readExamples(newest)
+	if err != nil || len(slices.DeleteFunc(examplesOf(window, tweetHash), trainedOn.has)) >= 2*leastJudged {
+		return nil
+	}
+	return newest
 }
 
 func knowsAuthors(v *Version) bool {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 
+	"github.com/tweetloc/tweetloc/etl/intake"
 	"github.com/tweetloc/tweetloc/internal/durable"
 )
 
@@ -22,6 +23,7 @@ type state struct {
 	FormatVersion int                          `json:"format_version"`
 	Hashes        map[string]fileHash          `json:"hashes"`     // by path
 	Ingested      map[string]map[string]string `json:"ingested"`   // by table and path: a digest of content and settings
+	ReadWith      map[string][]intake.Settings `json:"read_with"`  // by table: the settings that its present files may have been read with
 	Done          map[string]string            `json:"done"`       // by stage: a digest of what it last ran on
 	Models        map[string]*lineage          `json:"models"`     // by kind
 	Quarantine    []span                       `json:"quarantine"` // the times of suspect tweets, which training leaves out
@@ -32,7 +34,7 @@ type state struct {
 func loadState(c *Config) (*state, error) {
 	s := &state{
 		FormatVersion: stateVersion, Hashes: map[string]fileHash{}, Ingested: map[string]map[string]string{},
-		Done: map[string]string{}, Models: map[string]*lineage{},
+		ReadWith: map[string][]intake.Settings{}, Done: map[string]string{}, Models: map[string]*lineage{},
 	}
 	err := readJSON(c.Path(stateName), s)
 	if s.FormatVersion > stateVersion {
