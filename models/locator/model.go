@@ -90,10 +90,10 @@ func (m *Model) With(options Options) (*Model, error) {
 	return &changed, options.Check()
 }
 
-// Seal gives the model its Manifest, which holds all its files and can be saved.
-func (m *Model) Seal(description manifest.Description) error {
+// Seal gives the model its Manifest, which holds all its files, and any others, and can be saved.
+func (m *Model) Seal(description manifest.Description, others ...manifest.File) error {
 	files, features, err := m.Method.Files()
-	list := fileList{files, err}
+	list := fileList{slices.Concat(files, others), err}
 	list.json(rulesFile, false, m.Rules)
 	list.json(calibrationFile, slices.ContainsFunc(files, func(file manifest.File) bool { return file.Export }), m.Calibration)
 	lat, lon, _ := table.PointColumns(len(m.cells), func(i int) geo.Point { return m.cells[i] })

@@ -66,14 +66,8 @@ func Reindex(ctx context.Context, model *locator.Model, tweets []table.Tweet) (*
 	return seal(method, model.Calibration, history, rules, settings, summary.HeldBack)
 }
 
-// storedMetrics is what a manifest keeps of training.
-type storedMetrics struct {
-	Summary
-	UndatedSample []string `json:"undated_sample,omitempty"`
-}
-
 // describe reads back how a sealed model was trained.
-func describe(model *locator.Model) (settings Settings, summary storedMetrics, err error) {
+func describe(model *locator.Model) (settings Settings, summary Summary, err error) {
 	if err := cmp.Or(json.Unmarshal(model.Manifest.Settings, &settings), json.Unmarshal(model.Manifest.Metrics, &summary)); err != nil {
 		return settings, summary, fmt.Errorf("the model's settings and metrics: %w", err)
 	}
@@ -112,8 +106,12 @@ func seal(method locator.Method, calibration locator.Calibration, history Histor
 	model.Calibration = calibration
 	model.Calibration.Newest, model.Calibration.ShelfLifeHours = shelfLife(history.Tweets)
 	summary := Summary{Method: settings.Method, Tweets: len(history.Tweets), Newest: history.newest, HeldBack: heldBack}
-	err := model.Seal(manifest.Description{Method: settings.Method, Settings: settings, Metrics: storedMetrics{summary, undatedSample(history.Tweets)}, Fingerprint: fingerprint(history.Tweets)})
+	undated, err := undatedFiles(history.Tweets)
 	if err != nil {
+		return nil, Summary{}, err
+	}
+	description := manifest.Description{Method: settings.Method, Settings: settings, Metrics: summary, Fingerprint: fingerprint(history.Tweets)}
+	if err := model.Seal(description, undated...); err != nil {
 		return nil, Summary{}, err
 	}
 	summary.ModelID, summary.Centres = model.Manifest.ID, slices.Clone(history.Centres)

@@ -92,7 +92,7 @@ func Judge(name string, model *locator.Model, tweets []table.Tweet, settings Set
 		return nil, fmt.Errorf("%d of the tweets are newer than the model and have a new text, which is too few: add tweets, or give --keep-repeats", len(fresh))
 	}
 	if slices.ContainsFunc(fresh, func(tweet table.Tweet) bool { return tweet.CreatedAt.IsZero() }) {
-		r.Notes = append(r.Notes, "Some tweets have no time. They count as new, since none of them is in the model's sample of its own.")
+		r.Notes = append(r.Notes, "Some tweets have no time. The model did not learn from them, but it may have learnt from later ones.")
 	}
 	known := authorsOf(older)
 	for i, guess := range model.Guess(locators.Queries(model, fresh)) {

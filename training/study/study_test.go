@@ -186,14 +186,16 @@ func TestASavedModelIsNotJudgedOnItsOwnTweetsWithoutTrueTimes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if r, err := Judge("saved", model, tweets[200:], Settings{}); !errors.Is(err, locators.ErrNotFresh) {
-			t.Errorf("%s: a table with the model's own tweets gives %v, %v", name, r, err)
+		for first := range 20 {
+			if r, err := Judge("saved", model, tweets[first*3:first*3+3], Settings{}); !errors.Is(err, locators.ErrNotFresh) {
+				t.Fatalf("%s: a few of the model's own tweets give %v, %v", name, r, err)
+			}
 		}
 		for i := range tweets[400:] {
 			tweets[400+i].CreatedAt = time.Time{}
 		}
-		if r, err := Judge("saved", model, tweets[400:], Settings{}); err != nil || r.Tested != 200 {
-			t.Errorf("%s: other undated tweets give %v, %v", name, r, err)
+		if r, err := Judge("saved", model, tweets[200:], Settings{}); err != nil || r.Tested != 200 {
+			t.Errorf("%s: other undated tweets beside its own give %v, %v", name, r, err)
 		}
 	}
 }
