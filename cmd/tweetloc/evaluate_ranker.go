@@ -17,8 +17,8 @@ import (
 type evaluateRankerCommand struct {
 	Data  string `required:"" placeholder:"FILE" help:"LETOR text, or Parquet with query_id, label and numeric features."`
 	Test  string `xor:"split" placeholder:"FILE" help:"Queries to judge by (default: the last fifth of --data)."`
-	Model string `xor:"split,methods" placeholder:"MODEL" help:"Train nothing, and judge this model, bundle or LightGBM text on all of --data."`
-	Out   string `placeholder:"DIR" help:"Also write the figures, and those of each query, here as Parquet and JSON, with charts in report.html."`
+	Model string `xor:"split" placeholder:"MODEL" help:"Train nothing, and judge this model, bundle or LightGBM text on all of --data."`
+	Out   string `replace:"" placeholder:"DIR" help:"Also write the figures, and those of each query, here as Parquet and JSON, with charts in report.html."`
 	rankers.Comparison
 }
 
@@ -31,12 +31,12 @@ func (*evaluateRankerCommand) Help() string {
 
 func (c *evaluateRankerCommand) Run(ctx context.Context, out *output) error {
 	folder := results.Folder{Dir: c.Out, Kind: "ranker evaluation"}
-	if err := cmp.Or(c.Check(), folder.Check()); err != nil {
-		return err
-	}
-	evaluate := c.compare
+	check, evaluate := c.Check, c.compare
 	if c.Model != "" {
-		evaluate = c.judge
+		check, evaluate = c.CheckSaved, c.judge
+	}
+	if err := cmp.Or(check(), folder.Check()); err != nil {
+		return err
 	}
 	evaluation, err := evaluate(ctx)
 	if err != nil {

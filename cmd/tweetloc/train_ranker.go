@@ -13,7 +13,7 @@ import (
 
 type trainRankerCommand struct {
 	Data       string `required:"" placeholder:"FILE" help:"LETOR text, Parquet with query_id, label and numeric features, or - for an Arrow stream."`
-	Out        string `required:"" placeholder:"MODEL" help:"The model's folder to write."`
+	Out        string `replace:"" required:"" placeholder:"MODEL" help:"The model's folder to write."`
 	Validation string `placeholder:"FILE" help:"Queries to stop early on and to judge by (default: the last fifth of --data, unless --trees is given)."`
 	rankers.Settings
 }
@@ -25,7 +25,7 @@ func (*trainRankerCommand) Help() string {
 }
 
 func (c *trainRankerCommand) Run(ctx context.Context, out *output) error {
-	if err := cmp.Or(c.Check(), manifest.CheckOutput(c.Out, manifest.Ranker)); err != nil {
+	if err := cmp.Or(c.Check(), c.CheckEffect(), manifest.CheckOutput(c.Out, manifest.Ranker)); err != nil {
 		return err
 	}
 	data, err := queriesOf(ranking.Read(ctx, c.Data))

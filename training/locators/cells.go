@@ -16,7 +16,7 @@ const maxKernelKm = 3
 
 // CellSettings shape the methods naive-bayes and kl.
 type CellSettings struct {
-	KernelKm  float64 `toml:"kernel" json:"kernel,omitempty" name:"kernel" placeholder:"KM" help:"naive-bayes, kl: spread counts to nearby cells by a Gaussian of this deviation (default none)."`
+	KernelKm  float64 `toml:"kernel" json:"kernel,omitempty" name:"kernel" placeholder:"KM" help:"naive-bayes, kl: spread counts to nearby cells by a Gaussian of this deviation (default: none)."`
 	Smoothing float64 `toml:"smoothing" json:"smoothing,omitempty" placeholder:"X" help:"naive-bayes, kl, quadtree's Bayes: add this to every count (default: tuned; 1 in a quadtree)."`
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tweetloc/tweetloc/features/search"
 	"github.com/tweetloc/tweetloc/features/text"
 	"github.com/tweetloc/tweetloc/internal/progress"
+	"github.com/tweetloc/tweetloc/internal/usage"
 	"github.com/tweetloc/tweetloc/models/locator"
 )
 
@@ -31,7 +32,7 @@ type fitting struct {
 // newFitting takes settings that have passed Check.
 func newFitting(settings Settings, past History, validation []table.Tweet) *fitting {
 	settings.Method, settings.RadiusKm = settings.method(), settings.Radius()
-	zone, _ := settings.location()
+	zone, _ := usage.Timezone(settings.Timezone)
 	return &fitting{
 		Settings: settings, zone: zone, centres: locator.NewCentreSet(past.Centres),
 		past: past.Tweets, validation: validation, shared: &sharedWork{made: map[string]any{}},

@@ -24,12 +24,12 @@ const (
 
 // RetrievalSettings shape the methods that search: individual, aggregated and l2geo.
 type RetrievalSettings struct {
-	Retrieval string   `toml:"retrieval" json:"retrieval,omitempty" placeholder:"MODEL" help:"For individual (default idf) and aggregated (default bm25): idf, tf-idf, bm25, dirichlet, inb2, ineb2, ifb2, inl2 or pl2; dfr for the best of the last five, or best for the best of all."`
+	Retrieval string   `toml:"retrieval" json:"retrieval,omitempty" placeholder:"MODEL" help:"For individual (default: idf) and aggregated (default: bm25): idf, tf-idf, bm25, dirichlet, inb2, ineb2, ifb2, inl2 or pl2; dfr for the best of the last five, or best for the best of all."`
 	Vote      int      `toml:"vote" json:"vote,omitempty" placeholder:"N" help:"For individual and l2geo: let the best N tweets vote for their cells, and answer only with a majority."`
 	Alpha     *float64 `toml:"alpha" json:"alpha,omitempty" placeholder:"A" help:"Weigh each vote: A times its author's credibility plus 1-A times its similarity."`
 	Ranker    string   `toml:"ranker" json:"ranker,omitempty" placeholder:"NAME" help:"For l2geo: lambdamart (default), mart, random-forest, ranknet, listnet or adarank."`
-	Features  string   `toml:"features" json:"features,omitempty" placeholder:"LIST" help:"For l2geo: feature sets or single features, such as query_common or idf,same_user (default all)."`
-	Depth     int      `toml:"depth" json:"depth,omitempty" placeholder:"K" help:"For l2geo: optimise NDCG down to this rank (default 10)."`
+	Features  string   `toml:"features" json:"features,omitempty" placeholder:"LIST" help:"For l2geo: feature sets or single features, such as query_common or idf,same_user (default: all)."`
+	Depth     int      `toml:"depth" json:"depth,omitempty" placeholder:"K" help:"For l2geo: optimise NDCG down to this rank (default: 10)."`
 }
 
 func (s Settings) checkRetrieval() error {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/internal/usage"
@@ -16,15 +15,15 @@ const minRadiusKm, maxRadiusKm = 0.5, 2000
 
 // Settings shape training. A zero field takes its default.
 type Settings struct {
-	Method     string   `toml:"method" json:"method" placeholder:"NAME" help:"The method (default places)."`
+	Method     string   `toml:"method" json:"method" placeholder:"NAME" help:"The method (default: places)."`
 	NoAuthor   bool     `toml:"no_author" json:"no_author,omitempty" help:"Use and store nothing about who posted."`
-	Timezone   string   `toml:"-" json:"timezone,omitempty" placeholder:"ZONE" help:"The zone of hours and weekdays (default UTC)."`
+	Timezone   string   `toml:"-" json:"timezone,omitempty" placeholder:"ZONE" help:"The zone of hours and weekdays (default: UTC)."`
 	Trees      int      `toml:"trees" json:"trees,omitempty" placeholder:"N" help:"Grow this many trees (default: up to 200 for places; l2geo stops early)."`
-	MaxQueries int      `toml:"max_queries" json:"max_queries,omitempty" placeholder:"N" help:"Train the ranker on at most this many tweets. All are still indexed."`
+	MaxQueries int      `toml:"max_queries" json:"max_queries,omitempty" placeholder:"N" help:"For places and l2geo: train the trees on at most this many tweets. All are still indexed."`
 	Centres    []string `toml:"centres" json:"centres,omitempty" name:"centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a town's centre. Repeatable."`
 	NotCentres []string `toml:"not_centres" json:"not_centres,omitempty" name:"not-centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a real one. Repeatable."`
 	Seed       uint64   `toml:"seed" json:"seed,omitempty" placeholder:"N" help:"Seed for all that is drawn at random."`
-	RadiusKm   float64  `toml:"radius" json:"radius,omitempty" name:"radius" placeholder:"KM" help:"Confidence is the probability of lying this near (default 1; 161 for quadtree)."`
+	RadiusKm   float64  `toml:"radius" json:"radius,omitempty" name:"radius" placeholder:"KM" help:"Confidence is the probability of lying this near (default: 1; 161 for quadtree)."`
 
 	RetrievalSettings
 	CellSettings
@@ -45,7 +44,7 @@ func (s Settings) Check() error {
 	if err := cmp.Or(s.checkEffect(), s.CellSettings.check(), s.QuadtreeSettings.check()); err != nil {
 		return err
 	}
-	if _, err := s.location(); err != nil {
+	if _, err := usage.Timezone(s.Timezone); err != nil {
 		return err
 	}
 	_, err := parsePoints(slices.Concat(s.Centres, s.NotCentres))
@@ -54,45 +53,29 @@ func (s Settings) Check() error {
 
 // checkEffect refuses a flag that the method would ignore.
 func (s Settings) checkEffect() error {
-	for _, flag := range []struct {
-		name    string
-		set     bool
-		methods []string
-	}{
-		{"--trees", s.Trees != 0, []string{"places", "l2geo"}},
-		{"--retrieval", s.Retrieval != "", []string{"individual", "aggregated"}},
-		{"--vote", s.Vote != 0, []string{"individual", "l2geo"}},
-		{"--ranker", s.Ranker != "", []string{"l2geo"}},
-		{"--features", s.Features != "", []string{"l2geo"}},
-		{"--depth", s.Depth != 0, []string{"l2geo"}},
-		{"--kernel", s.KernelKm != 0, []string{"naive-bayes", "kl"}},
-		{"--smoothing", s.Smoothing != 0 && s.Classifier != "bayes", []string{"naive-bayes", "kl"}},
-		{"--bucket", s.Bucket != 0, []string{"quadtree"}},
-		{"--grid", s.Grid != "", []string{"quadtree"}},
-		{"--classifier", s.Classifier != "", []string{"quadtree"}},
-		{"--balanced", s.Balanced, []string{"quadtree"}},
-		{"--likeliest-leaf", s.LikeliestLeaf, []string{"quadtree"}},
-		{"merging words", s.thresholds() != nil, []string{"quadtree"}},
-	} {
-		if flag.set && !slices.Contains(flag.methods, s.method()) {
-			return usage.Errorf("%s has no effect on %s: it needs --method %s", flag.name, s.method(), strings.Join(flag.methods, " or "))
-		}
-	}
-	return nil
+	chosen := []string{s.method()}
+	return cmp.Or(
+		usage.NeedsMethod("--trees", s.Trees != 0, chosen, "places", "l2geo"),
+		usage.NeedsMethod("--retrieval", s.Retrieval != "", chosen, "individual", "aggregated"),
+		usage.NeedsMethod("--vote", s.Vote != 0, chosen, "individual", "l2geo"),
+		usage.NeedsMethod("--ranker", s.Ranker != "", chosen, "l2geo"),
+		usage.NeedsMethod("--features", s.Features != "", chosen, "l2geo"),
+		usage.NeedsMethod("--depth", s.Depth != 0, chosen, "l2geo"),
+		usage.NeedsMethod("--kernel", s.KernelKm != 0, chosen, "naive-bayes", "kl"),
+		usage.NeedsMethod("--smoothing", s.Smoothing != 0 && s.Classifier != "bayes", chosen, "naive-bayes", "kl"),
+		usage.NeedsMethod("--bucket", s.Bucket != 0, chosen, "quadtree"),
+		usage.NeedsMethod("--grid", s.Grid != "", chosen, "quadtree"),
+		usage.NeedsMethod("--classifier", s.Classifier != "", chosen, "quadtree"),
+		usage.NeedsMethod("--balanced", s.Balanced, chosen, "quadtree"),
+		usage.NeedsMethod("--likeliest-leaf", s.LikeliestLeaf, chosen, "quadtree"),
+		usage.NeedsMethod("merging words", s.thresholds() != nil, chosen, "quadtree"),
+	)
 }
 
 // Radius returns the distance in km within which an answer counts as right.
 func (s Settings) Radius() float64 { return cmp.Or(s.RadiusKm, trainers[s.method()].radiusKm) }
 
 func (s Settings) method() string { return cmp.Or(s.Method, DefaultMethod) }
-
-func (s Settings) location() (*time.Location, error) {
-	zone, err := time.LoadLocation(s.Timezone)
-	if err != nil || zone == time.Local {
-		return nil, usage.Errorf("--timezone is %q: it must be a name such as America/Chicago", s.Timezone)
-	}
-	return zone, nil
-}
 
 func parsePoints(texts []string) ([]geo.Point, error) {
 	var points []geo.Point

@@ -26,8 +26,8 @@ var judgedDepths = [...]int{1, 3, 5, reportedDepth}
 
 // Comparison says which rankers to compare, and how.
 type Comparison struct {
-	Methods  []string `json:"methods,omitempty" xor:"methods" placeholder:"NAME" help:"The methods to compare (default: --method, or all six)."`
-	Baseline string   `json:"baseline,omitempty" placeholder:"NAME" help:"The row that the others are tested against (default file-order)."`
+	Methods  []string `json:"methods,omitempty" placeholder:"NAME" help:"The methods to compare (default: --method, or all six)."`
+	Baseline string   `json:"baseline,omitempty" placeholder:"NAME" help:"The row that the others are tested against (default: file-order)."`
 	Folds    int      `json:"folds,omitempty" xor:"split" placeholder:"K" help:"Test each of K runs of consecutive queries after training on the others."`
 	Settings
 }
@@ -39,7 +39,7 @@ func (c Comparison) methods() []string {
 	case c.Method != "":
 		return []string{c.Method}
 	}
-	return Methods()
+	return methodNames()
 }
 
 // Check returns a usage error for an impossible comparison.
@@ -54,6 +54,17 @@ func (c Comparison) Check() error {
 		if err := c.Settings.Check(); err != nil {
 			return err
 		}
+	}
+	return c.checkEffect(c.methods()...)
+}
+
+// CheckSaved is Check for judging a saved model.
+func (c Comparison) CheckSaved() error {
+	switch {
+	case c.Settings != Settings{Seed: c.Seed} || c.Folds != 0 || len(c.Methods) > 0:
+		return usage.Errorf("--model judges a model as it was trained, so it goes only with --baseline, --seed and --out")
+	case !slices.Contains([]string{"", fileOrder, randomOrder}, c.Baseline):
+		return usage.Errorf("--baseline is %q: with --model it must be %s or %s", c.Baseline, fileOrder, randomOrder)
 	}
 	return nil
 }
@@ -118,8 +129,8 @@ func Compare(ctx context.Context, data Queries, test *Queries, c Comparison) (*E
 
 // Judge measures a trained ranker by its scores, which are the one column of queries and took so long to get.
 func Judge(name string, queries Queries, took time.Duration, c Comparison) (*Evaluation, error) {
-	if c.Baseline != "" && c.Baseline != fileOrder && c.Baseline != randomOrder {
-		return nil, usage.Errorf("with --model, --baseline must be %s or %s", fileOrder, randomOrder)
+	if err := c.CheckSaved(); err != nil {
+		return nil, err
 	}
 	e, err := newEvaluation(queries, c.Seed)
 	if err != nil {

@@ -49,9 +49,6 @@ func (s Summary) String() string {
 		fmt.Fprintf(&text, ": %d trees", s.Trees)
 	}
 	fmt.Fprintf(&text, ".\nNDCG@10 is %.4f on the %d %s queries that have a relevant document.\n", s.NDCG, s.JudgedQueries, s.JudgedOn)
-	if s.Trees > 0 && len(s.Importance) == 0 {
-		text.WriteString("No tree found a split, so every row gets the same score: add rows, or lower --min-leaf-rows.\n")
-	}
 	names := slices.SortedFunc(maps.Keys(s.Importance), func(a, b string) int {
 		return cmp.Or(cmp.Compare(s.Importance[b], s.Importance[a]), cmp.Compare(a, b))
 	})
@@ -68,6 +65,9 @@ func TrainModel(ctx context.Context, data boost.Data, validation *boost.Data, se
 	trained, summary, err := trainAndJudge(ctx, data, validation, settings)
 	if err != nil {
 		return Summary{}, err
+	}
+	if !slices.Contains(trained.Used, true) {
+		return Summary{}, errors.New("nothing that tells the rows apart was found, so all would get one score: add rows or features")
 	}
 	settings.Method, settings.Trees = summary.Method, cmp.Or(trained.Trees, settings.Trees)
 	model, err := manifest.New(manifest.Description{

@@ -105,7 +105,7 @@ func TestConstantFeaturesAndTinyLabelsDoNoHarm(t *testing.T) {
 	for i := range data.Labels {
 		data.Labels[i] *= 1e-30
 	}
-	for _, method := range Methods() {
+	for _, method := range methodNames() {
 		if _, summary, err := trainAndJudge(t.Context(), data, nil, Settings{Method: method, Trees: 5}); err != nil || summary.JudgedQueries != 20 {
 			t.Errorf("%s: %+v, %v", method, summary, err)
 		}

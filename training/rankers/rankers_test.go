@@ -28,7 +28,7 @@ func synthetic(seed uint64, queries int) boost.Data {
 
 func TestEveryMethodLearnsSavesAndLoads(t *testing.T) {
 	data, fresh := synthetic(1, 100), synthetic(2, 50)
-	for _, method := range Methods() {
+	for _, method := range methodNames() {
 		out := filepath.Join(t.TempDir(), "model")
 		summary, err := TrainModel(t.Context(), data, nil, Settings{Method: method}, out)
 		if err != nil {
