@@ -80,7 +80,7 @@ func Export(modelDir, out string) (Summary, error) {
 		vectors = vectorRows
 	}
 	names := slices.Sorted(maps.Keys(files))
-	summary := Summary{out, model.ID, model.Kind, model.Method, about.Format, append(names, ranker.BundleName), vectors}
+	summary := Summary{out, model.ID, model.Kind, model.Method, about.Format, append(names, manifest.BundleName), vectors}
 	return summary, durable.ReplaceDir(out, kind, func(staged string) error {
 		for _, name := range names {
 			about.SHA256[name] = fmt.Sprintf("%x", sha256.Sum256(files[name]))
@@ -88,6 +88,6 @@ func Export(modelDir, out string) (Summary, error) {
 				return err
 			}
 		}
-		return durable.WriteJSON(filepath.Join(staged, ranker.BundleName), about)
+		return durable.WriteJSON(filepath.Join(staged, manifest.BundleName), about)
 	})
 }

@@ -93,7 +93,7 @@ func TestFormatIsKept(t *testing.T) {
 	}
 	var got, want ranker.Bundle
 	for dir, about := range map[string]*ranker.Bundle{out: &got, "testdata/bundle": &want} {
-		content, _ := os.ReadFile(filepath.Join(dir, ranker.BundleName))
+		content, _ := os.ReadFile(filepath.Join(dir, manifest.BundleName))
 		if err := json.Unmarshal(content, about); err != nil {
 			t.Fatal(err)
 		}

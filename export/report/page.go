@@ -107,7 +107,9 @@ type Summary struct {
 	Bytes int    `json:"bytes"`
 }
 
-func (s Summary) String() string { return fmt.Sprintf("wrote %s (%d KB)", s.Path, (s.Bytes+1023)/1024) }
+func (s Summary) String() string {
+	return fmt.Sprintf("Wrote %s (%d KB).", s.Path, (s.Bytes+1023)/1024)
+}
 
 // Save replaces the file at path in one step.
 func (p Page) Save(path string) (Summary, error) {

@@ -12,15 +12,15 @@ import (
 
 // Explanation is what lies behind a guess.
 type Explanation struct {
-	Terms     []string // pieces of the tweet's text that point to the place
-	Evidence  []string // some of: author, terms, matches, place, box
-	RunnersUp []RunnerUp
+	Terms     []string   `json:"terms,omitempty"` // pieces of the tweet's text that point to the place
+	Evidence  []string   `json:"evidence"`        // some of: author, terms, matches, place, box
+	RunnersUp []RunnerUp `json:"runners_up,omitempty"`
 }
 
 // RunnerUp is a place that came close. It lies over 1 km from every better one.
 type RunnerUp struct {
-	Point      geo.Point
-	Confidence float64
+	Point      geo.Point `json:"point"`
+	Confidence float64   `json:"confidence"`
 }
 
 // explainer is a Method that can give its reasons, and its next best guesses.

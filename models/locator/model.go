@@ -25,7 +25,7 @@ const (
 
 // Options shape a model's answers.
 type Options struct {
-	MinConfidence *float64 `toml:"min_confidence" json:"min_confidence,omitempty" placeholder:"P" help:"Leave the point null below this confidence (default 0.5)."`
+	MinConfidence *float64 `toml:"min_confidence" json:"min_confidence,omitempty" placeholder:"P" help:"Leave the point null below this confidence (default: 0.5)."`
 	Scorer        string   `toml:"scorer" json:"scorer,omitempty" placeholder:"NAME" help:"Score trees with native (default) or leaves."`
 	Explain       bool     `toml:"explain" json:"explain,omitempty" help:"Add the terms and evidence behind each answer, and the runners-up."`
 }

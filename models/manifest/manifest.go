@@ -32,6 +32,9 @@ const (
 	EnsembleName = "model.txt" // LightGBM text
 )
 
+// BundleName is the file that an export bundle has in place of a manifest.
+const BundleName = "bundle.json"
+
 const idDigits = 12
 
 // Description is what training says of a model.
@@ -126,10 +129,8 @@ func Open(dir, kind string) (*Model, error) {
 // Describe reads and verifies the manifest alone. The files have no Data.
 func Describe(dir string) (*Model, error) {
 	data, err := os.ReadFile(filepath.Join(dir, FileName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a model, as it has no %s: give --model a folder that `tweetloc train` wrote", dir, FileName)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, notAModel(dir, err)
 	}
 	var m Model
 	err = json.Unmarshal(data, &m) // a newer format may not fit m, but its version is still read
@@ -164,6 +165,24 @@ func (m *Model) contentID() string {
 func checksum(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
+}
+
+// notAModel says what dir is instead, given the error from reading its manifest.
+func notAModel(dir string, cause error) error {
+	var is string
+	switch info, err := os.Stat(dir); {
+	case errors.Is(err, fs.ErrNotExist):
+		is = "does not exist"
+	case err == nil && !info.IsDir():
+		is = "is a file"
+	case !errors.Is(cause, fs.ErrNotExist):
+		return cause
+	case durable.Exists(filepath.Join(dir, BundleName)):
+		is = "is an export bundle, which only scores rows of features"
+	default:
+		is = "has no " + FileName
+	}
+	return fmt.Errorf("%s %s: give --model a folder that `tweetloc train` wrote, or one in the models folder of a run", dir, is)
 }
 
 func damaged(dir string, cause error) error {

@@ -56,3 +56,21 @@ func TestChangedModelIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsNoModelIsNamed(t *testing.T) {
+	model, _ := save(t)
+	bundle := t.TempDir()
+	if err := os.WriteFile(filepath.Join(bundle, manifest.BundleName), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{
+		filepath.Join(model, "absent"):              "does not exist",
+		filepath.Join(model, manifest.EnsembleName): "is a file",
+		bundle:      "is an export bundle",
+		t.TempDir(): "has no manifest.json",
+	} {
+		if _, err := manifest.Open(path, ""); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", path, err, want)
+		}
+	}
+}

@@ -10,14 +10,10 @@ import (
 	"github.com/tweetloc/tweetloc/models/manifest"
 )
 
-const (
-	// BundleName is the file that describes an export bundle.
-	BundleName = "bundle.json"
-	// BundleVersion is the newest format of bundles.
-	BundleVersion = 1
-)
+// BundleVersion is the newest format of bundles.
+const BundleVersion = 1
 
-// Bundle is the content of BundleName.
+// Bundle is the content of manifest.BundleName.
 type Bundle struct {
 	FormatVersion int               `json:"format_version"`
 	ModelID       string            `json:"model_id"`
@@ -33,7 +29,7 @@ type Bundle struct {
 
 // openBundle returns a model with the bundle's trees or weights, once their checksum holds.
 func openBundle(dir string) (*manifest.Model, error) {
-	path := filepath.Join(dir, BundleName)
+	path := filepath.Join(dir, manifest.BundleName)
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err

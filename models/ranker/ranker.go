@@ -64,7 +64,7 @@ func Open(path, scorer string) (*Ranker, error) {
 		return r, inFile(path, err)
 	}
 	open := func(dir string) (*manifest.Model, error) { return manifest.Open(dir, "") }
-	if durable.Exists(filepath.Join(path, BundleName)) {
+	if durable.Exists(filepath.Join(path, manifest.BundleName)) {
 		open = openBundle
 	}
 	model, err := open(path)

@@ -36,7 +36,7 @@ func NamedScorer(name string, e *Ensemble) (Scorer, error) {
 	case "leaves":
 		return NewLeavesScorer(e.Text())
 	}
-	return nil, usage.Errorf("--scorer is %q: choose native or leaves", name)
+	return nil, usage.Errorf("--scorer is %q: it must be native or leaves", name)
 }
 
 // nearZero is the size up to which LightGBM reads a value as zero.
