@@ -9,7 +9,7 @@ import (
 type classifyCommand struct {
 	Model              string `required:"" help:"A classifier's folder." placeholder:"MODEL"`
 	Tweets             string `required:"" help:"A tweets or located table, or - for an Arrow stream." placeholder:"DIR"`
-	Out                string `required:"" stream:"" help:"The classified table to write, or - for an Arrow stream." placeholder:"DIR"`
+	Out                string `replace:"" required:"" stream:"" help:"The classified table to write, or - for an Arrow stream." placeholder:"DIR"`
 	classifier.Options `embed:""`
 }
 

@@ -10,7 +10,7 @@ import (
 
 type evaluateClassifierCommand struct {
 	labelFiles
-	Out string `placeholder:"DIR" help:"Also write the figures and each answer here, as Parquet and JSON, with charts in report.html."`
+	Out string `replace:"" placeholder:"DIR" help:"Also write the figures and each answer here, as Parquet and JSON, with charts in report.html."`
 	classifiers.Study
 }
 
@@ -19,7 +19,7 @@ func (evaluateClassifierCommand) Help() string {
 
 Example:
 
-  tweetloc evaluate classifier --labels cities/*.csv --split files --method forest,stacked`
+  tweetloc evaluate classifier --labels cities/*.csv --split files --methods forest,stacked`
 }
 
 func (c evaluateClassifierCommand) Run(ctx context.Context, out *output) error {

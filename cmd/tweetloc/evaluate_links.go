@@ -14,7 +14,7 @@ type evaluateLinksCommand struct {
 	Tweets         []string `required:"" sep:"none" help:"A classified and located table. Repeat it to compare locators." placeholder:"DIR"`
 	Crashes        string   `required:"" help:"A crashes table." placeholder:"DIR"`
 	Study          string   `help:"chapter6: train the thesis's six locators on the earlier tweets of one classified table, and compare them on the rest." placeholder:"NAME"`
-	Out            string   `help:"Also write the figures for every minute here, as Parquet and JSON, with charts in report.html." placeholder:"DIR"`
+	Out            string   `replace:"" help:"Also write the figures for every minute here, as Parquet and JSON, with charts in report.html." placeholder:"DIR"`
 	links.Settings `embed:""`
 }
 

@@ -14,7 +14,7 @@ import (
 type evaluateLocatorCommand struct {
 	Tweets string `required:"" placeholder:"DIR" help:"A tweets table; those with a point are used."`
 	Model  string `placeholder:"MODEL" help:"Train nothing, and judge this model on the tweets that are newer than its own."`
-	Out    string `placeholder:"DIR" help:"Also write the figures, curves and each tweet's errors here, as Parquet and JSON, with charts in report.html."`
+	Out    string `replace:"" placeholder:"DIR" help:"Also write the figures, curves and each tweet's errors here, as Parquet and JSON, with charts in report.html."`
 	study.Settings
 }
 

@@ -48,7 +48,7 @@ func parseAndRun(args []string) error {
 	if err != nil {
 		return usage.Errorf("%w (see --help)", err)
 	}
-	if err := cmp.Or(explicit.Flags(command), checkStreamOut(command)); err != nil {
+	if err := cmp.Or(explicit.Flags(command), checkOutputs(command)); err != nil {
 		return err
 	}
 	if flags.Threads < 0 {

@@ -4,7 +4,7 @@ import "github.com/tweetloc/tweetloc/export/bundle"
 
 type exportCommand struct {
 	Model string `required:"" placeholder:"MODEL" help:"The folder of a locator, classifier or ranker."`
-	Out   string `required:"" placeholder:"DIR" help:"The bundle's folder to write."`
+	Out   string `replace:"" required:"" placeholder:"DIR" help:"The bundle's folder to write."`
 }
 
 func (*exportCommand) Help() string {

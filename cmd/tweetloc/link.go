@@ -9,8 +9,8 @@ import (
 type linkCommand struct {
 	Tweets        string `required:"" help:"A classified and located table, or - for an Arrow stream." placeholder:"DIR"`
 	Crashes       string `required:"" help:"A crashes table." placeholder:"DIR"`
-	Out           string `required:"" stream:"" help:"The links table to write, or - for an Arrow stream." placeholder:"DIR"`
-	Events        string `help:"Also group the incident tweets into events, and write their table here." placeholder:"DIR"`
+	Out           string `replace:"" required:"" stream:"" help:"The links table to write, or - for an Arrow stream." placeholder:"DIR"`
+	Events        string `replace:"" help:"Also group the incident tweets into events, and write their table here." placeholder:"DIR"`
 	link.Settings `embed:""`
 }
 

@@ -9,7 +9,7 @@ import (
 type locateCommand struct {
 	Model  string `required:"" placeholder:"MODEL" help:"A locator's folder."`
 	Tweets string `required:"" placeholder:"DIR" help:"A tweets table, or - for an Arrow stream."`
-	Out    string `required:"" stream:"" placeholder:"DIR" help:"The located table to write, or - for an Arrow stream."`
+	Out    string `replace:"" required:"" stream:"" placeholder:"DIR" help:"The located table to write, or - for an Arrow stream."`
 	locator.Options
 }
 

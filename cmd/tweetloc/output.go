@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
+	"github.com/tweetloc/tweetloc/internal/durable"
 	"github.com/tweetloc/tweetloc/internal/usage"
 )
 
@@ -46,11 +47,17 @@ func (o *output) Beside(path string) *output {
 	return &beside
 }
 
-// checkStreamOut refuses "--out -" unless the flag has the tag stream. It would make a file or folder of that name.
-func checkStreamOut(parsed *kong.Context) error {
+// checkOutputs refuses, before any work, an output that could not be written. A flag with the tag stream may be "-",
+// and one with the tag replace names a file or folder that is replaced whole.
+func checkOutputs(parsed *kong.Context) error {
 	for _, flag := range parsed.Flags() {
-		if flag.Name == "out" && flag.Target.String() == dataset.Pipe && !flag.Tag.Has("stream") {
+		switch path := flag.Target.String(); {
+		case path == dataset.Pipe && flag.Name == "out" && !flag.Tag.Has("stream"):
 			return usage.Errorf("--out is -, but %s cannot write to stdout: give it a path", parsed.Selected().Path())
+		case path != dataset.Pipe && path != "" && flag.Tag.Has("replace"):
+			if err := durable.CheckPlace(path); err != nil {
+				return fmt.Errorf("%w (--%s)", err, flag.Name)
+			}
 		}
 	}
 	return nil

@@ -14,7 +14,7 @@ type reportCommand struct {
 	Config        string `placeholder:"FILE" help:"Report on the folder of the job that has this config."`
 	pages.Sources `embed:""`
 	Days          int    `placeholder:"N" help:"Show the newest N days that have tweets (default: 56)."`
-	Out           string `default:"report.html" placeholder:"FILE" help:"The page to write (default: report.html)."`
+	Out           string `replace:"" default:"report.html" placeholder:"FILE" help:"The page to write (default: report.html)."`
 }
 
 func (*reportCommand) Help() string {

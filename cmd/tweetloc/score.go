@@ -10,7 +10,7 @@ import (
 type scoreCommand struct {
 	Model  string `required:"" placeholder:"MODEL" help:"A model folder, an export bundle, or a file of LightGBM text."`
 	Data   string `required:"" placeholder:"FILE" help:"LETOR text, Parquet with a column for each feature, or - for an Arrow stream."`
-	Out    string `required:"" stream:"" placeholder:"FILE" help:"The Parquet file to write, with the id columns and raw scores, or - for an Arrow stream."`
+	Out    string `replace:"" required:"" stream:"" placeholder:"FILE" help:"The Parquet file to write, with the id columns and raw scores, or - for an Arrow stream."`
 	Scorer string `default:"native" enum:"native,leaves" placeholder:"NAME" help:"What scores the trees: native (default) or leaves."`
 }
 

@@ -12,7 +12,7 @@ import (
 
 type trainClassifierCommand struct {
 	labelFiles
-	Out string `required:"" placeholder:"MODEL" help:"The model's folder to write."`
+	Out string `replace:"" required:"" placeholder:"MODEL" help:"The model's folder to write."`
 	classifiers.Settings
 }
 

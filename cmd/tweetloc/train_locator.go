@@ -11,7 +11,7 @@ import (
 
 type trainLocatorCommand struct {
 	Tweets string `required:"" placeholder:"DIR" help:"A tweets table; those with a point are learnt from."`
-	Out    string `required:"" placeholder:"MODEL" help:"The model's folder to write."`
+	Out    string `replace:"" required:"" placeholder:"MODEL" help:"The model's folder to write."`
 	locators.Settings
 }
 

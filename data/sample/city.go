@@ -35,7 +35,7 @@ var (
 
 // Settings size a city. The zero value gives the defaults.
 type Settings struct {
-	Seed   uint64 `json:"seed" help:"Seed of the synthetic city."`
+	Seed   uint64 `json:"seed" placeholder:"N" help:"Seed of the synthetic city."`
 	Tweets int    `json:"tweets" help:"Number of tweets (default: 20000)." placeholder:"N"`
 	Days   int    `json:"days" help:"Number of days (default: 14)." placeholder:"N"`
 	// Geotagged is at most MostGeotagged.

@@ -21,7 +21,7 @@ type File struct {
 
 // Study says what to compare, and how. The zero value gives the defaults.
 type Study struct {
-	Methods  []string `json:"methods" name:"method" help:"The methods to compare (default: all)." placeholder:"NAME"`
+	Methods  []string `json:"methods" aliases:"method" help:"The methods to compare (default: all)." placeholder:"NAME"`
 	Baseline string   `json:"baseline" help:"The method that McNemar's test sets the others against (default: the first)." placeholder:"NAME"`
 	Split    string   `json:"split" help:"folds (default): five folds. files: leave one file out. thesis: balance the labels, then test on 20%." placeholder:"NAME"`
 	Model    string   `json:"model,omitempty" help:"Judge this saved classifier on all the examples, instead of training any." placeholder:"MODEL"`

@@ -20,14 +20,14 @@ const (
 
 // Settings say what to compare, and how. A zero field takes its default.
 type Settings struct {
-	Methods     []string `json:"methods,omitempty" aliases:"method" placeholder:"METHOD" help:"Methods to compare, each with any flags of train locator, such as 'places,l2geo --vote 13' (default places,individual)."`
+	Methods     []string `json:"methods,omitempty" aliases:"method" placeholder:"METHOD" help:"Methods to compare, each with any flags of train locator, such as 'places,l2geo --vote 13' (default: places,individual)."`
 	Study       string   `json:"study,omitempty" placeholder:"NAME" help:"A paper's comparison: chapter3, chapter4, chapter5, chapter6 or quadtree."`
 	Baseline    string   `json:"baseline,omitempty" placeholder:"METHOD" help:"Test for significance against this (default: the study's own, or the constant guess)."`
 	Split       string   `json:"split,omitempty" placeholder:"HOW" help:"Hold tweets back by time (default), by author, or in random folds."`
-	Folds       int      `json:"folds,omitempty" placeholder:"K" help:"Test each of K folds of tweets, or of authors, in turn (default 10 with --split folds)."`
+	Folds       int      `json:"folds,omitempty" placeholder:"K" help:"Test each of K folds of tweets, or of authors, in turn (default: 10 with --split folds)."`
 	KeepRepeats bool     `json:"keep_repeats,omitempty" help:"Also test on texts that were seen before, as the thesis does."`
-	RadiusKm    float64  `json:"radius,omitempty" name:"radius" placeholder:"KM" help:"An answer this near is right (default 1; 161 if all methods are quadtrees)."`
-	Timezone    string   `json:"timezone,omitempty" placeholder:"ZONE" help:"The zone of hours and weekdays (default UTC)."`
+	RadiusKm    float64  `json:"radius,omitempty" name:"radius" placeholder:"KM" help:"An answer this near is right (default: 1; 161 if all methods are quadtrees)."`
+	Timezone    string   `json:"timezone,omitempty" placeholder:"ZONE" help:"The zone of hours and weekdays (default: UTC)."`
 	MaxQueries  int      `json:"max_queries,omitempty" placeholder:"N" help:"Train each ranker on at most this many tweets."`
 	Centres     []string `json:"centres,omitempty" name:"centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a town's centre. Repeatable."`
 	NotCentres  []string `json:"not_centres,omitempty" name:"not-centre" sep:"none" placeholder:"LAT,LON" help:"Treat this point as a real one. Repeatable."`
