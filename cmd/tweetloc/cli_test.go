@@ -26,7 +26,6 @@ func testParser(t *testing.T) *kong.Kong {
 func TestEveryHelpEndsInExamplesThatParse(t *testing.T) {
 	examples := regexp.MustCompile(`(?:^|\n\n)Examples?:\n((?:\n  \S.*)+)$`)
 	call := regexp.MustCompile(`tweetloc ([^|)]*)`)
-	word := regexp.MustCompile(`"[^"]*"|\S+`)
 	for _, command := range testParser(t).Model.Leaves(true) {
 		found := examples.FindStringSubmatch(command.Detail)
 		if found == nil {
@@ -38,9 +37,19 @@ func TestEveryHelpEndsInExamplesThatParse(t *testing.T) {
 			if args == nil {
 				t.Fatalf("%s: %q does not call tweetloc", command.Path(), line)
 			}
-			parsed, err := testParser(t).Parse(word.FindAllString(args[1], -1))
+			parsed, err := testParser(t).Parse(shellWord.FindAllString(args[1], -1))
 			if err != nil || parsed.Selected().Path() != command.Path() {
 				t.Errorf("%q is no call of %s: %v", line, command.Path(), err)
+			}
+		}
+	}
+}
+
+func TestFlagsAreDescribedAlike(t *testing.T) {
+	for _, command := range testParser(t).Model.Leaves(true) {
+		for _, flag := range visibleFlags(command) {
+			if !strings.HasSuffix(flag.Help, ".") || strings.Contains(flag.Help, "(default ") || !flag.IsBool() && flag.PlaceHolder == "" {
+				t.Errorf("%s --%s needs a placeholder, and a sentence with any default as \"(default: X)\"", command.Path(), flag.Name)
 			}
 		}
 	}

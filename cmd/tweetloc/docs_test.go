@@ -17,6 +17,7 @@ var (
 	fencedBlock = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
 	inlineLink  = regexp.MustCompile(`\]\(([^)\s]+)\)`)
 	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	shellWord   = regexp.MustCompile(`"[^"]*"|\S+`)
 	notInAnchor = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
@@ -37,7 +38,21 @@ func readPage(t *testing.T, path string) string {
 	return strings.ReplaceAll(string(content), "\r\n", "\n")
 }
 
-// A page's sh blocks must work in order, in a folder where the demo has run. Those for Spark are run by python/tests.
+const installingPage = "installing.md"
+
+// script returns a page's sh blocks. Those for Spark are run by python/tests.
+func script(t *testing.T, page string) string {
+	t.Helper()
+	var commands strings.Builder
+	for _, block := range fencedBlock.FindAllStringSubmatch(readPage(t, page), -1) {
+		if block[1] == "sh" && !strings.Contains(block[2], "spark-submit") {
+			commands.WriteString(block[2])
+		}
+	}
+	return commands.String()
+}
+
+// A page's sh blocks must work in order, in a folder where the demo has run.
 func TestDocsCommandsWork(t *testing.T) {
 	if !*runDocs {
 		t.Skip("give -docs to run them")
@@ -45,32 +60,67 @@ func TestDocsCommandsWork(t *testing.T) {
 	start := t.TempDir()
 	runShell(t, start, "tweetloc demo --out demo")
 	for _, page := range pagesMatching("docs/*.md") {
-		var script strings.Builder
-		for _, block := range fencedBlock.FindAllStringSubmatch(readPage(t, page), -1) {
-			if block[1] == "sh" && !strings.Contains(block[2], "spark-submit") {
-				script.WriteString(block[2])
-			}
-		}
-		if script.Len() == 0 {
+		commands := script(t, page)
+		if commands == "" {
 			continue
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
+			if filepath.Base(page) == installingPage {
+				install(t, commands)
+				return
+			}
 			dir := t.TempDir()
 			if err := os.CopyFS(dir, os.DirFS(start)); err != nil {
 				t.Fatal(err)
 			}
-			runShell(t, dir, script.String())
+			runShell(t, dir, commands)
 		})
 	}
 }
 
-func runShell(t *testing.T, dir, script string) {
+// install runs commands in the checkout, with a git URL that serves its files as they are now,
+// and with a scratch folder for git's settings and for what Go installs.
+func install(t *testing.T, commands string) {
+	t.Helper()
+	const setUp = `
+git init --quiet --bare "$scratch/repo"
+git --git-dir="$scratch/repo" --work-tree=. add --all
+git --git-dir="$scratch/repo" --work-tree=. -c user.name=test -c user.email=test@example.com commit --quiet --message=test
+`
+	scratch := t.TempDir()
+	runShell(t, filepath.Join("..", ".."), setUp+commands+`"$GOBIN/tweetloc" --version | grep 'build v0.0.0-'`,
+		"scratch="+scratch, "URL=file://"+scratch+"/repo", "GOBIN="+scratch, "GIT_CONFIG_GLOBAL="+scratch+"/gitconfig")
+}
+
+func runShell(t *testing.T, dir, script string, variables ...string) {
 	t.Helper()
 	shell := exec.CommandContext(t.Context(), "bash", "-euxo", "pipefail", "-c", script)
-	shell.Dir = dir
+	shell.Dir, shell.Env = dir, append(os.Environ(), variables...)
 	if printed, err := shell.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, printed)
+	}
+}
+
+// A text block shows a call that needs the reader's own data or machine. It must at least be a right one.
+func TestDocsOtherCommandsParse(t *testing.T) {
+	call := regexp.MustCompile(`(?m)(?:^|[ /])tweetloc ([a-z].*?)(?: \d?[|>#].*)?$`)
+	calls := 0
+	for _, page := range pagesMatching("README.md", "docs/*.md") {
+		for _, block := range fencedBlock.FindAllStringSubmatch(readPage(t, page), -1) {
+			if block[1] != "text" {
+				continue
+			}
+			for _, found := range call.FindAllStringSubmatch(block[2], -1) {
+				calls++
+				if _, err := testParser(t).Parse(shellWord.FindAllString(found[1], -1)); err != nil {
+					t.Errorf("%s: %s: %v", page, found[0], err)
+				}
+			}
+		}
+	}
+	if calls == 0 {
+		t.Error("found no call")
 	}
 }
 

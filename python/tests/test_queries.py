@@ -55,7 +55,8 @@ def test_every_query_finds_rows(page):
 
 
 def test_duckdb_agrees_with_the_job(counted):
-    days, thresholds, _, unreported, _, severities = run_sql("queries.md")
+    places, days, thresholds, _, unreported, _, severities = run_sql("queries.md")
+    assert places.known_to_police.sum() == counted["link"]["events"]["matched"]
     assert len(days) == 7
     assert (days.tweets > days.own_point + days.inferred).all()
     assert thresholds.answers[0] == counted["locate"]["inferred"]
@@ -77,10 +78,18 @@ def run_commands(tweetloc, script):
         subprocess.run([tweetloc, *shlex.split(command)[1:], "--quiet"], check=True)
 
 
+@pytest.mark.parametrize("page", ["evaluating.md", "incidents.md"])
+def test_queries_on_a_commands_output_find_rows(tweetloc, page):
+    run_commands(tweetloc, blocks(page, "sh")[0])
+    assert [len(answer) > 0 for answer in run_sql(page)] == [True]
+
+
 def test_lightgbm_scores_a_bundle(tweetloc):
     run_commands(tweetloc, blocks("serving.md", "sh")[0])
-    scores = run_python(block for block in blocks("serving.md", "python") if "lightgbm" in block)["scores"]
-    assert scores.std() > 0  # the page itself asserts that they are the expected ones
+    names = run_python(block for block in blocks("serving.md", "python") if "lightgbm" in block)
+    assert names["scores"].std() > 0  # the page itself asserts that they are the expected ones
+    by_score = names["confidences"][names["scores"].argsort()]
+    assert 0 < by_score[0] < by_score[-1] < 1
 
 
 def test_numpy_scores_a_ranker_without_trees(tweetloc):
