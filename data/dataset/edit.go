@@ -69,10 +69,6 @@ func Recover(dir, kind string) error {
 // Parts lists the committed parts, in order of name.
 func (e *Editor) Parts() ([]Part, error) { return Parts(e.dir) }
 
-// Scratch returns a folder, perhaps not made yet, for temporary files. It is cleared by Commit, Close and the next Edit.
-// No file in it may end in ".parquet".
-func (e *Editor) Scratch() string { return e.staging("scratch") }
-
 // Stage starts the new content of the named part. Close the writer before Commit.
 func (e *Editor) Stage(name string) (*PartWriter, error) {
 	w, err := newPartWriter(e.add(name, true), e.kind, e.schema)

@@ -24,7 +24,7 @@ const (
 
 // WriteDumps writes the city as raw files: dumps/DATE.jsonl.gz for each day, crashes.csv and labels.csv.
 func (c *City) WriteDumps(ctx context.Context, dir string) error {
-	if err := parallel.Try(ctx, c.Days, func(_, day int) error { return c.WriteDay(dir, day) }); err != nil {
+	if err := parallel.Try(ctx, c.Days, func(_, day int) error { return c.writeDay(dir, day) }); err != nil {
 		return err
 	}
 	if err := WriteCrashes(filepath.Join(dir, "crashes.csv"), c.Crashes()); err != nil {
@@ -33,8 +33,8 @@ func (c *City) WriteDumps(ctx context.Context, dir string) error {
 	return WriteLabels(filepath.Join(dir, "labels.csv"), c.Labels(max(fewestLabels, c.Settings.Tweets/tweetsALabel)))
 }
 
-// WriteDay writes one day's tweets to dumps/DATE.jsonl.gz under dir.
-func (c *City) WriteDay(dir string, day int) error {
+// writeDay writes one day's tweets to dumps/DATE.jsonl.gz under dir.
+func (c *City) writeDay(dir string, day int) error {
 	return durable.ReplaceFile(filepath.Join(dir, "dumps", dayStart(day).Format(time.DateOnly)+".jsonl.gz"), func(w io.Writer) error {
 		zipped := gzip.NewWriter(w)
 		for tweet := range c.Day(day) {

@@ -15,9 +15,6 @@ const (
 	OccurredAt = "occurred_at"
 )
 
-// CrashSchema is the schema of the crashes table.
-var CrashSchema = CrashRecord(nil).Schema()
-
 // CrashRecord copies crashes into a record of the crashes table.
 func CrashRecord(crashes []Crash) arrow.Record {
 	n := len(crashes)

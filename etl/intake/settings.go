@@ -13,8 +13,8 @@ import (
 	"github.com/tweetloc/tweetloc/internal/usage"
 )
 
-// DefaultMaxBad is the share of a file's records that may be set aside before the file is refused.
-const DefaultMaxBad = 0.05
+// defaultMaxBad is the share of a file's records that may be set aside before the file is refused.
+const defaultMaxBad = 0.05
 
 // Settings say how to read files that do not explain themselves. The zero value gives the defaults.
 type Settings struct {
@@ -42,7 +42,7 @@ type Options struct {
 
 // Options checks the settings.
 func (s Settings) Options() (o Options, err error) {
-	o = Options{Settings: s, Order: dates.Order(s.DateOrder), maxBad: DefaultMaxBad}
+	o = Options{Settings: s, Order: dates.Order(s.DateOrder), maxBad: defaultMaxBad}
 	if s.Timezone != "" {
 		if o.Zone, err = usage.Timezone(s.Timezone); err != nil {
 			return o, err

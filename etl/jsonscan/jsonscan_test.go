@@ -100,9 +100,9 @@ func FuzzParse(f *testing.F) {
 
 func TestNestingLimit(t *testing.T) {
 	var p Parser
-	for _, depth := range []int{MaxDepth, MaxDepth, MaxDepth + 1} {
+	for _, depth := range []int{maxDepth, maxDepth, maxDepth + 1} {
 		_, err := p.Parse(strings.Repeat(`{"a":`, depth) + "1" + strings.Repeat("}", depth))
-		if (err != nil) != (depth > MaxDepth) {
+		if (err != nil) != (depth > maxDepth) {
 			t.Errorf("depth %d: %v", depth, err)
 		}
 	}

@@ -15,11 +15,11 @@ import (
 	"strings"
 )
 
-// MaxDepth is the deepest nesting of arrays and objects in a record.
-const MaxDepth = 200
+// maxDepth is the deepest nesting of arrays and objects in a record.
+const maxDepth = 200
 
 var (
-	errTooDeep = fmt.Errorf("JSON is nested more than %d deep", MaxDepth)
+	errTooDeep = fmt.Errorf("JSON is nested more than %d deep", maxDepth)
 	errTorn    = errors.New("JSON ends too early")
 )
 
@@ -96,7 +96,7 @@ value:
 		case c == 'f' && len(text)-i >= 5 && text[i:i+5] == "false":
 			i += 5
 		case c|0x20 == '{': // or '['
-			if depth++; depth > MaxDepth {
+			if depth++; depth > maxDepth {
 				return tooDeep
 			}
 			nodes = append(nodes, node{key, keyEnd, uint32(i), 0, open})

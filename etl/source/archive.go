@@ -6,13 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/klauspost/compress/zip"
+
+	"github.com/tweetloc/tweetloc/internal/durable"
 )
 
 // An account archive is a small website. Only its tweets are read, never its messages or scripts.
@@ -81,7 +82,7 @@ func (l layer) withData(use func(*io.SectionReader) error) error {
 	if l.data != nil {
 		return use(l.data)
 	}
-	file, discard, err := TempFile("")
+	file, discard, err := durable.TempFile("")
 	if err != nil {
 		return err
 	}
@@ -91,19 +92,4 @@ func (l layer) withData(use func(*io.SectionReader) error) error {
 		return err
 	}
 	return use(io.NewSectionReader(file, 0, size))
-}
-
-// TempFile makes a file in dir, or in the system's temporary folder if dir is "". Where the
-// system allows it the file has no name, so that not even a kill leaves a copy of anybody's text.
-func TempFile(dir string) (file *os.File, discard func(), err error) {
-	if file, err = os.CreateTemp(dir, ".tweetloc-*.tmp"); err != nil {
-		return nil, nil, err
-	}
-	named := os.Remove(file.Name()) != nil
-	return file, func() {
-		file.Close()
-		if named {
-			os.Remove(file.Name())
-		}
-	}, nil
 }

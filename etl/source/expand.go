@@ -14,8 +14,8 @@ import (
 	"github.com/tweetloc/tweetloc/internal/durable"
 )
 
-// Stdin is the path that stands for standard input.
-const Stdin = "-"
+// stdin is the path that stands for standard input.
+const stdin = "-"
 
 // ErrNoFiles means that a folder is empty, or that a glob matches nothing.
 var ErrNoFiles = errors.New("no files found")
@@ -41,8 +41,8 @@ func Expand(patterns []string) ([]string, error) {
 }
 
 func expand(pattern string) (paths []string, err error) {
-	if pattern == Stdin {
-		return []string{Stdin}, nil
+	if pattern == stdin {
+		return []string{stdin}, nil
 	}
 	matches := []string{pattern}
 	switch info, err := os.Stat(pattern); {

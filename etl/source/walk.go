@@ -62,7 +62,7 @@ type Walker struct {
 func (w Walker) Walk(ctx context.Context, path string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if path == Stdin {
+	if path == stdin {
 		return w.open(ctx, layer{name: "standard input", stream: metered{os.Stdin, w.Progress}})
 	}
 	file, err := os.Open(path)

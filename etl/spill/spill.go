@@ -15,7 +15,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/tweetloc/tweetloc/etl/source"
+	"github.com/tweetloc/tweetloc/internal/durable"
 )
 
 const (
@@ -120,7 +120,7 @@ func (s *Sorter) take() [][]Record {
 
 func (s *Sorter) writeRun() (err error) {
 	if s.file == nil {
-		if s.file, s.discard, err = source.TempFile(s.Dir); err != nil {
+		if s.file, s.discard, err = durable.TempFile(s.Dir); err != nil {
 			return err
 		}
 		s.runEnds = []int64{0}

@@ -19,7 +19,7 @@ func ReplaceDir(dir, kind string, fill func(staged string) error) error {
 		if err := checkReplaceable(dir, kind); err != nil {
 			return err
 		}
-		if err := MakeDir(staged); err != nil {
+		if err := makeDir(staged); err != nil {
 			return err
 		}
 		if err := fill(staged); err != nil {

@@ -33,7 +33,7 @@ func attempt(operation, path string, do func() error) error {
 
 // Rename moves a file or folder in one step, making the folders that lead to its new place.
 func Rename(from, to string) error {
-	if err := MakeDir(filepath.Dir(to)); err != nil {
+	if err := makeDir(filepath.Dir(to)); err != nil {
 		return err
 	}
 	if err := attempt("rename", to, func() error { return os.Rename(from, to) }); err != nil {
@@ -60,17 +60,17 @@ func Empty(dir string) error {
 			return err
 		}
 	}
-	return errors.Join(MakeDir(dir), Remove(beside(dir, stagedSuffix)))
+	return errors.Join(makeDir(dir), Remove(beside(dir, stagedSuffix)))
 }
 
-// MakeDir makes a folder and those that lead to it.
-func MakeDir(dir string) error {
+// makeDir makes a folder and those that lead to it.
+func makeDir(dir string) error {
 	if Exists(dir) {
 		return nil
 	}
 	parent := filepath.Dir(dir)
 	if parent != dir {
-		if err := MakeDir(parent); err != nil {
+		if err := makeDir(parent); err != nil {
 			return err
 		}
 	}

@@ -13,7 +13,7 @@ type File struct{ file *os.File }
 
 // Create starts a File, making the folders that lead to it.
 func Create(path string) (*File, error) {
-	if err := MakeDir(filepath.Dir(path)); err != nil {
+	if err := makeDir(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
 	var f File
@@ -78,7 +78,7 @@ func replace(path string, build func(path, staged string) error) error {
 	if err := checkOutsideRun(path); err != nil {
 		return err
 	}
-	if err := MakeDir(filepath.Dir(path)); err != nil {
+	if err := makeDir(filepath.Dir(path)); err != nil {
 		return err
 	}
 	unlock, err := lock(beside(path, lockSuffix), path)
@@ -106,4 +106,19 @@ const (
 
 func beside(path, suffix string) string {
 	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+suffix)
+}
+
+// TempFile makes a file in dir, or in the system's temporary folder if dir is "". Where the
+// system allows it the file has no name, so that not even a kill leaves a copy of anybody's text.
+func TempFile(dir string) (file *os.File, discard func(), err error) {
+	if file, err = os.CreateTemp(dir, ".tweetloc-*.tmp"); err != nil {
+		return nil, nil, err
+	}
+	named := os.Remove(file.Name()) != nil
+	return file, func() {
+		file.Close()
+		if named {
+			os.Remove(file.Name())
+		}
+	}, nil
 }

@@ -37,7 +37,7 @@ func Claim(dir, kind string) (release func(), err error) {
 	if err := CheckOwner(dir, kind); err != nil {
 		return nil, err
 	}
-	if err := MakeDir(dir); err != nil {
+	if err := makeDir(dir); err != nil {
 		return nil, err
 	}
 	unlock, err := lock(filepath.Join(dir, lockSuffix), dir)

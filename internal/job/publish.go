@@ -45,8 +45,3 @@ func (j *job) unpublish(kind string) error {
 	}
 	return errors.Join(durable.Empty(j.config.Path(modelsDir, kind)), durable.Empty(j.config.Path(exportDir, kind)))
 }
-
-// note is the summary of a stage that has only a sentence to say.
-type note string
-
-func (n note) String() string { return string(n) }
