@@ -125,7 +125,7 @@ func chooseCut(head string, last bool, lists []string) cutter {
 		if len(line) > chunkBytes && line[0] == '{' && strings.HasSuffix(strings.TrimSpace(line), "}") { // too costly to parse twice
 			return lineCutter{}
 		}
-		if _, err := parser.Parse(line); err == nil && (line[0] == '{' || line[0] == '"' || tried == 0) {
+		if _, err := parser.ParseRecord(line); err == nil && (line[0] == '{' || line[0] == '"' || tried == 0) {
 			return lineCutter{}
 		}
 		if tried++; tried == linesTried || strings.HasSuffix(strings.TrimSpace(line), "[") {

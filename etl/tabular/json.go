@@ -29,7 +29,7 @@ func readJSON(file *source.File, out *blocker) error {
 			if record.Text == "" {
 				continue
 			}
-			values, err := parser.Parse(record.Text)
+			values, err := parser.ParseRecord(record.Text)
 			if err != nil && !out.add(Row{Line: record.Line, Fault: err, Torn: record.Torn}) {
 				return nil
 			}

@@ -51,7 +51,7 @@ func (d *decoder) chunk(chunk *jsonscan.Chunk, b *batch) {
 		if record.Text == "" || len(record.Text) < 8 && intake.IsDigits(record.Text) {
 			b.Counts.KeepAlives++
 			b.Note()
-		} else if values, err := d.parsers[0].Parse(strings.TrimSuffix(strings.TrimPrefix(record.Text, "\ufeff"), ",")); err != nil {
+		} else if values, err := d.parsers[0].ParseRecord(strings.TrimSuffix(strings.TrimPrefix(record.Text, "\ufeff"), ",")); err != nil {
 			b.SetAside(d.line, err, record.Torn)
 		} else {
 			d.each(values, nil, 0)

@@ -63,6 +63,7 @@ var formats = []struct{ name, content, want string }{
 	{"a wrapper with its own name and copy", `{"_id":"x","text":"copy","tweet":` + v1 + "}\n" + `{"n":1,"blob":` + v1 + "}", v1Shown + "\n" + v1Shown},
 	{"JSON in a string", fmt.Sprintf("%q\n{\"message\":%q}\n", v1, v1), v1Shown + "\n" + v1Shown},
 	{"GeoJSON", `{"type":"FeatureCollection","features":[{"geometry":{"type":"Point","coordinates":[-87,41]},"properties":{"id":1,"text":"a"}}]}`, "1|a|{41 -87}"},
+	{"Python's NaN", `{"id": 1, "text": "\"NaN\" Infinity", "lat": NaN, "lon": -Infinity, "retweeted_status": NaN}`, `1|"NaN" Infinity`},
 	{"flat JSON", `[{"Tweet ID":"1","Text":"a","Latitude":41,"Longitude":"-87"}]`, "1|a|{41 -87}"},
 	{"notices", `{"delete":{"status":{"id":1,"id_str":"1","user_id":7}}}
 {"scrub_geo":{"user_id":7,"up_to_status_id":9}}
