@@ -27,6 +27,7 @@ tweets = ["dumps/*.jsonl.gz"]
 crashes = ["crashes.csv"]
 labels = ["labels.csv"]
 `
+	mostDemoDays = 1000 // each is a file in every table
 	// mostChecked bounds the true points that are held to check the answers against.
 	mostChecked = 1_000_000
 )
@@ -45,6 +46,9 @@ type DemoSummary struct {
 func Demo(ctx context.Context, dir string, settings sample.Settings, dumpsOnly bool) (*DemoSummary, error) {
 	if settings.Tweets < 0 || settings.Days < 0 {
 		return nil, usage.Errorf("--tweets and --days cannot be negative")
+	}
+	if settings.Days > mostDemoDays {
+		return nil, usage.Errorf("--days is %d: the limit is %d", settings.Days, mostDemoDays)
 	}
 	if !(settings.Geotagged >= 0 && settings.Geotagged <= sample.MostGeotagged) {
 		return nil, usage.Errorf("--geotagged is %v: it must be a share of at most %v", settings.Geotagged, sample.MostGeotagged)

@@ -98,6 +98,8 @@ func (j *job) ingest(name string, paths []string, settings intake.Settings, add 
 		}
 		if name == dataset.Tweets {
 			j.countIntake(summary)
+		} else if summary.New > 0 && (summary.Points == 0 || summary.NoTimeOfDay == summary.Rows) {
+			j.warn(Unlinked, "the new crashes have no point in degrees, or no time of day, so none can be linked: if a column holds it, name that in columns under [ingest.crashes]")
 		}
 		if len(summary.Unreadable) == 0 {
 			j.state.ReadWith[name] = []intake.Settings{reading}

@@ -50,3 +50,20 @@ func testAwaitedCrashes(t *testing.T, s *site) {
 		t.Errorf("with the first reports, ran %q", got)
 	}
 }
+
+func testUnlinkableCrashes(t *testing.T, s *site) {
+	for _, crashes := range []string{"date,x,y\n2024-05-06 10:30,1176000,1900000\n", "date,lat,lon\n2024-05-06,41,-87\n"} {
+		s.write("crashes.csv", crashes)
+		if record := s.run(job.Options{}); !flagged(record, job.Unlinked) {
+			t.Errorf("%q gave %v", crashes, record)
+		}
+	}
+}
+
+func testFutureTweets(t *testing.T, s *site) {
+	check(t, os.RemoveAll(s.path("out")))
+	s.write("dumps/00.jsonl", `{"id":1,"created_at":"2099-01-01T10:00:07Z","text":"a","lat":41,"lon":-87}`)
+	if _, err := job.Run(t.Context(), s.config(), job.Options{}); err == nil || !strings.Contains(err.Error(), "in the future, from 2099-01-01") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -45,6 +45,8 @@ func TestAfterOneNight(t *testing.T) {
 		"a delete does not undo a rollback":             testDeleteAfterRollback,
 		"mended settings replace the rows read before":  testMendedSettings,
 		"crash reports may be yet to come":              testAwaitedCrashes,
+		"crashes that cannot be linked are flagged":     testUnlinkableCrashes,
+		"tweets of the future are named as the cause":   testFutureTweets,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, first.clone(t)) })
 	}

@@ -30,6 +30,11 @@ func (j *job) trainLocator() stage {
 			j.lineage(manifest.Locator).Live, *verdict = 0, Verdict{}
 			err = j.renewLocator(ctx, tweets, window, verdict)
 		}
+		if errors.Is(err, locators.ErrTooFew) && len(tweets) == 0 {
+			if parts, _ := j.parts(ctx, geotaggedTable); len(parts) > 0 {
+				return fmt.Errorf("%w: all are dated in the future, from %s on", locators.ErrTooFew, parts[0].Day.Format(time.DateOnly))
+			}
+		}
 		return err
 	})
 }
