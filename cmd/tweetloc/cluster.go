@@ -7,23 +7,26 @@ import (
 	"io"
 	"os"
 
-	"github.com/tweetloc/tweetloc/etl"
+	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/etl/jsonscan"
+	"github.com/tweetloc/tweetloc/etl/source"
 	"github.com/tweetloc/tweetloc/internal/job"
+	"github.com/tweetloc/tweetloc/models/locator"
 )
 
 // clusterCommands are the steps that the PySpark module calls. docs/spark.md says how they fit together.
 type clusterCommands struct {
 	Drive      driveCommand      `cmd:"" help:"Run the nightly job, asking on stdout for the stages that a cluster does."`
+	Select     selectCommand     `cmd:"" help:"Print those of the files named on stdin that a glob stands for, both as JSON."`
 	Splittable splittableCommand `cmd:"" help:"Say whether the file whose start is on stdin can be cut between lines."`
-	Settle     settleCommand     `cmd:"" help:"Remove the repeats from a stream of tweets, and apply its notices."`
-	Store      storeCommand      `cmd:"" help:"Write a settled stream as parts of the tweets and geotagged tables."`
+	Locate     pipeCommand       `cmd:"" help:"Locate a stream of tweets as the nightly job does: those about incidents without their author."`
 	Answer     answerCommand     `cmd:"" help:"Classify and locate some parts of the tweets table, as the nightly job does."`
+	Prune      pruneCommand      `cmd:"" help:"Remove from some located parts the rows whose tweet is gone or has changed."`
+	parcelCommands
 }
 
 type driveCommand struct {
 	configFlag `embed:""`
-	Tables     string `placeholder:"URI" help:"Where the cluster keeps its tables, if not in the job's folder."`
 	Redo       string `placeholder:"DAY" help:"As for run."`
 	Promote    bool   `help:"As for run."`
 }
@@ -33,11 +36,8 @@ func (c *driveCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	record, err := job.Drive(ctx, config, job.Options{Redo: c.Redo, Promote: c.Promote}, job.Cluster{Requests: os.Stdout, Replies: os.Stdin, Tables: c.Tables})
-	if err != nil {
-		return err
-	}
-	return out.Print(record)
+	record, err := job.Drive(ctx, config, job.Options{Redo: c.Redo, Promote: c.Promote}, job.Cluster{Requests: os.Stdout, Replies: os.Stdin})
+	return printRecord(out, record, err)
 }
 
 type splittableCommand struct{}
@@ -51,23 +51,55 @@ func (splittableCommand) Run() error {
 	return err
 }
 
-type settleCommand struct{}
+type selectCommand struct {
+	Glob string `placeholder:"GLOB" help:"The glob (default: the whole folder)."`
+}
 
-func (settleCommand) Run(ctx context.Context) error {
-	outcome, err := etl.SettleTweets(ctx, os.Stdin, os.Stdout)
+func (c *selectCommand) Run() (err error) {
+	var names []string
+	if err := json.NewDecoder(os.Stdin).Decode(&names); err != nil {
+		return err
+	}
+	if names, err = source.Select(c.Glob, names); err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(names)
+}
+
+type pipeCommand struct {
+	Model string `required:"" placeholder:"MODEL" help:"A locator's folder."`
+	Label string `placeholder:"LABEL" help:"The label of incident tweets (default: crash)."`
+	locator.Options
+}
+
+func (c *pipeCommand) Run(ctx context.Context, out *output) error {
+	model, err := locator.Open(c.Model, c.Options)
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(os.Stderr).Encode(outcome)
+	summary, err := job.LocateStream(ctx, model, c.Label)
+	if err != nil {
+		return err
+	}
+	return out.Beside(dataset.Pipe).Print(summary)
 }
 
 type taskFlag struct {
 	Dir string `required:"" placeholder:"DIR" help:"The task's scratch folder."`
 }
 
-type storeCommand struct{ taskFlag }
+type pruneCommand struct {
+	configFlag `embed:""`
+	taskFlag   `embed:""`
+}
 
-func (c *storeCommand) Run(ctx context.Context) error { return job.StoreTask(ctx, os.Stdin, c.Dir) }
+func (c *pruneCommand) Run(ctx context.Context) error {
+	config, err := job.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	return job.PruneTask(ctx, config, c.Dir)
+}
 
 type answerCommand struct {
 	configFlag `embed:""`
@@ -85,5 +117,5 @@ func (c *answerCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	return out.Beside("-").Print(summary)
+	return out.Beside(dataset.Pipe).Print(summary)
 }

@@ -32,6 +32,11 @@ func (c *runCommand) Run(ctx context.Context, out *output) error {
 		return err
 	}
 	record, err := job.Run(ctx, config, c.Options)
+	return printRecord(out, record, err)
+}
+
+// printRecord prints what a run did, also if it failed.
+func printRecord(out *output, record *job.Record, err error) error {
 	if record == nil {
 		return err
 	}

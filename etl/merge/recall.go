@@ -38,14 +38,10 @@ func (m *Merge[T]) recallRows(ctx context.Context) error {
 		columns = append(columns, table.RetweetedID)
 	}
 	slices.Sort(m.ledger.deleted)
-	concerned := func(n names) bool {
-		deleted, scrubbed := m.ledger.withdraws(n, true)
-		return deleted || scrubbed || m.keys.has(n.id)
-	}
 	wholeParts := make(chan struct{}, partsAtOnce)
 	return parallel.Try(ctx, len(m.parts), func(_, number int) error {
 		part := m.parts[number]
-		rows, err := concernedRows(ctx, part, columns, concerned)
+		rows, err := concernedRows(ctx, part, columns, m.concerns)
 		if err != nil || len(rows) == 0 {
 			return err
 		}
@@ -65,6 +61,11 @@ func (m *Merge[T]) recallRows(ctx context.Context) error {
 			return m.byID.Add(p.take())
 		})
 	})
+}
+
+func (m *Merge[T]) concerns(n names) bool {
+	deleted, scrubbed := m.ledger.withdraws(n, true)
+	return deleted || scrubbed || m.keys.has(n.id)
 }
 
 func concernedRows(ctx context.Context, part dataset.Part, columns []string, concerned func(names) bool) (rows []int, err error) {

@@ -73,7 +73,9 @@ func (j *job) stillHonourDeletes(ctx context.Context, failure error) (err error)
 		return nil
 	}
 	j = &job{config: j.config, options: j.options, state: j.state, record: newRecord(j.config)}
-	if j.options.cluster == nil && durable.Exists(j.config.Path(dataset.Located, ledgerName)) {
+	if j.options.cluster != nil {
+		err = j.pruneOnCluster(ctx)
+	} else if durable.Exists(j.config.Path(dataset.Located, ledgerName)) {
 		err = errors.Join(j.runStage(ctx, j.selectGeotagged()), j.pruneLocated(ctx))
 		if durable.Exists(j.config.Path(reportsTable)) {
 			err = errors.Join(err, j.runStage(ctx, j.selectReports()), j.runStage(ctx, j.link()))

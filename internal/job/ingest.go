@@ -72,8 +72,7 @@ func (j *job) ingest(name string, paths []string, settings intake.Settings, add 
 		if j.state.Ingested[name] == nil || !durable.Exists(j.config.Path(name)) {
 			j.state.Ingested[name], j.state.ReadWith[name] = map[string]string{}, nil
 		}
-		settings.Earlier = slices.DeleteFunc(j.state.ReadWith[name], func(s intake.Settings) bool { return digest(s) == digest(reading) })
-		j.state.ReadWith[name] = append(settings.Earlier, reading)
+		settings.Earlier = j.readWith(name, settings)
 		known := map[string]bool{}
 		for _, content := range j.state.Ingested[name] {
 			known[content] = true
@@ -96,24 +95,41 @@ func (j *job) ingest(name string, paths []string, settings intake.Settings, add 
 		if err != nil {
 			return nil, inSection("ingest."+name, err)
 		}
-		if name == dataset.Tweets {
-			j.countIntake(summary)
-		} else if summary.New > 0 && (summary.Points == 0 || summary.NoTimeOfDay == summary.Rows) {
-			j.warn(Unlinked, "the new crashes have no point in degrees, or no time of day, so none can be linked: if a column holds it, name that in columns under [ingest.crashes]")
-		}
-		if len(summary.Unreadable) == 0 {
-			j.state.ReadWith[name] = []intake.Settings{reading}
-		}
-		if empty := summary.Empty; len(empty) > 0 {
-			j.warn(EmptyFiles, "inputs.%s: %s held no records, from %s on", name, plural(len(empty), "file"), j.config.relative(empty[0]))
-		}
+		j.noteIngest(name, summary)
 		for _, bad := range summary.Unreadable {
 			delete(digests, j.config.relative(bad.Path)) // so that each run tries it again
-			j.doWithout(j.config.relative(bad.Path), fmt.Errorf("ingest %s: %w", name, inSection("ingest."+name, bad)))
 		}
 		if maps.Copy(j.state.Ingested[name], digests); name == dataset.Tweets && len(j.state.Ingested[name]) == 0 {
-			return nil, errors.New("no file of tweets could be read")
+			return nil, errNoTweets
 		}
 		return summary, nil
 	}}
+}
+
+var errNoTweets = errors.New("no file of tweets could be read")
+
+// readWith records the settings with which a table's files are about to be read, and returns those that they may have been read with before.
+func (j *job) readWith(name string, settings intake.Settings) (earlier []intake.Settings) {
+	settings.MaxBad = nil
+	earlier = slices.DeleteFunc(j.state.ReadWith[name], func(s intake.Settings) bool { return digest(s) == digest(settings) })
+	j.state.ReadWith[name] = append(earlier, settings)
+	return earlier
+}
+
+// noteIngest records an ingest that followed readWith, and tells of the files that it found empty or unreadable.
+func (j *job) noteIngest(name string, summary *etl.Summary) {
+	if name == dataset.Tweets {
+		j.countIntake(summary)
+	} else if summary.New > 0 && (summary.Points == 0 || summary.NoTimeOfDay == summary.Rows) {
+		j.warn(Unlinked, "the new crashes have no point in degrees, or no time of day, so none can be linked: if a column holds it, name that in columns under [ingest.crashes]")
+	}
+	if all := j.state.ReadWith[name]; len(summary.Unreadable) == 0 {
+		j.state.ReadWith[name] = all[len(all)-1:]
+	}
+	if empty := summary.Empty; len(empty) > 0 {
+		j.warn(EmptyFiles, "inputs.%s: %s held no records, from %s on", name, plural(len(empty), "file"), j.config.relative(empty[0]))
+	}
+	for _, bad := range summary.Unreadable {
+		j.doWithout(j.config.relative(bad.Path), fmt.Errorf("ingest %s: %w", name, inSection("ingest."+name, bad)))
+	}
 }

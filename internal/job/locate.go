@@ -97,6 +97,10 @@ func (a *answerer) answer(tweets arrow.Record) (_ arrow.Record, err error) {
 	} else if tweets, err = a.classifier.ClassifyRecord(tweets); err != nil {
 		return nil, err
 	}
+	return a.locate(tweets)
+}
+
+func (a *answerer) locate(tweets arrow.Record) (arrow.Record, error) {
 	rows, author, isIncident := int(tweets.NumRows()), table.NewReader(tweets).Strings(table.UserID), a.job.incidentsOf(tweets)
 	located, counts, err := a.locator.LocateRecord(table.With(tweets, table.StringColumn(table.UserID, rows, func(i int) string {
 		if isIncident(i) {

@@ -44,7 +44,7 @@ func (j *job) report(others []stage) stage {
 	s = j.whenChanged(s, "a table, a model or an unreadable input changed", func(ctx context.Context) (string, error) {
 		done := maps.Clone(j.state.Done)
 		delete(done, s.name)
-		located, locatedErr := j.parts(ctx, dataset.Located)
+		located, locatedErr := j.parts(ctx, j.reportedTable())
 		crashes, crashesErr := j.parts(ctx, dataset.Crashes)
 		return digest(done, contentOf(located), contentOf(crashes), j.config.Timezone, j.config.Title, fmt.Sprint(j.faults)), errors.Join(locatedErr, crashesErr)
 	}, report.FileName)
@@ -87,10 +87,10 @@ func (j *job) readRuns(last int) (runs []pages.Run) {
 
 // Overview draws the report of the job's folder as it stands, for the given number of days or, with 0, the usual. It writes nothing.
 func Overview(ctx context.Context, config *Config, days int) (report.Page, error) {
-	if !durable.Exists(config.Path(dataset.Located)) {
+	j := &job{config: config}
+	if !durable.Exists(config.Path(j.reportedTable())) {
 		return report.Page{}, fmt.Errorf("%s has no located tweets yet: `tweetloc run` makes them", config.Path())
 	}
-	j := &job{config: config}
 	last, err := j.lastRun()
 	if err != nil {
 		return report.Page{}, err
@@ -99,7 +99,7 @@ func Overview(ctx context.Context, config *Config, days int) (report.Page, error
 }
 
 func (j *job) overview(ctx context.Context, days int, runs []pages.Run) (report.Page, error) {
-	sources := pages.Sources{Tweets: j.config.Path(dataset.Located), Timezone: j.config.Timezone, Selection: j.config.Link.Selection}
+	sources := pages.Sources{Tweets: j.config.Path(j.reportedTable()), Timezone: j.config.Timezone, Selection: j.config.Link.Selection}
 	for name, source := range map[string]*string{dataset.Crashes: &sources.Crashes, dataset.Incidents: &sources.Events, reportsTable: &sources.IncidentTweets} {
 		if durable.Exists(j.config.Path(name)) {
 			*source = j.config.Path(name)

@@ -2,17 +2,20 @@ package job
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
-	"github.com/tweetloc/tweetloc/etl"
+	"github.com/tweetloc/tweetloc/etl/merge"
 	"github.com/tweetloc/tweetloc/models/classifier"
+	"github.com/tweetloc/tweetloc/models/link"
 	"github.com/tweetloc/tweetloc/models/locator"
 )
 
-// earlierTable holds, in a task's folder, the located parts whose rows keep their answers.
+// earlierTable holds, in a task's folder, the parts on record that the task makes new versions of.
 const earlierTable = "earlier"
 
 // newTask returns a job for one of a cluster's tasks, whose scratch folder is laid out like a run's but holds only some parts.
@@ -25,16 +28,24 @@ func newTask(config Config, dir string) (_ *job, err error) {
 	return j, err
 }
 
-// StoreTask writes a stream of settled tweets as the tweets and geotagged tables in dir.
-func StoreTask(ctx context.Context, stream io.Reader, dir string) error {
+// StoreTask writes settled parcels as parts of the tweets and geotagged tables in dir, as merge.Store describes.
+func StoreTask(ctx context.Context, parcels io.Reader, dir string, first int) error {
 	j, err := newTask(Config{}, dir)
 	if err != nil {
 		return err
 	}
-	if _, err := etl.StoreTweets(ctx, stream, j.config.Path(dataset.Tweets)); err != nil {
+	if err := merge.Store(ctx, parcels, j.config.Path(earlierTable), first, j.config.Path(dataset.Tweets)); err != nil {
 		return err
 	}
 	return j.runStage(ctx, j.selectGeotagged())
+}
+
+// LocateStream locates the Arrow IPC stream on standard input, to standard output. Its tweets may have been classified.
+func LocateStream(ctx context.Context, model *locator.Model, incidentLabel string) (LocateSummary, error) {
+	a := &answerer{job: &job{config: &Config{}}, locator: model}
+	a.job.config.Link.Label = link.Selection{Label: incidentLabel}.IncidentLabel()
+	_, err := dataset.Transform(ctx, dataset.Pipe, dataset.Pipe, dataset.Located, a.locate)
+	return a.summary, err
 }
 
 // LocateTask makes the located and incident tweets in dir from the tweets there, part for part, with the models in the given folders.
@@ -66,4 +77,36 @@ func LocateTask(ctx context.Context, config *Config, dir, locatorDir, classifier
 		return nil, err
 	}
 	return summary, j.runStage(ctx, j.selectReports())
+}
+
+// PruneTask is pruneLocated, part for part. It makes the located and incident tweets in dir from the earlier located parts there.
+func PruneTask(ctx context.Context, config *Config, dir string) (err error) {
+	j, err := newTask(*config, dir)
+	if err != nil {
+		return err
+	}
+	earlier, earlierErr := dataset.Parts(j.config.Path(earlierTable))
+	tweets, tweetsErr := dataset.Parts(j.config.Path(dataset.Tweets))
+	schema, err := dataset.Schema(j.config.Path(earlierTable))
+	if err = errors.Join(earlierErr, tweetsErr, err); err != nil {
+		return err
+	}
+	editor, err := dataset.Edit(j.config.Path(dataset.Located), dataset.Located, schema)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, editor.Close()) }()
+	for _, part := range earlier {
+		current, err := questionsOf(ctx, slices.DeleteFunc(slices.Clone(tweets), func(p dataset.Part) bool { return p.Name != part.Name }))
+		if err != nil {
+			return err
+		}
+		if _, err := editor.Replace(part.Name, dataset.Map(ctx, part.Records(ctx), answering(current))); err != nil {
+			return err
+		}
+	}
+	if err := editor.Commit(); err != nil {
+		return err
+	}
+	return j.runStage(ctx, j.selectReports())
 }

@@ -13,23 +13,27 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pyspark
 
+BIG_TABLES = ["tweets", "geotagged", "located", "incident_tweets"]
+TABLES = [*BIG_TABLES, "crashes", "links", "incidents"]
 HOST = "127.0.0.1"
 PATIENCE = 900  # seconds; only a hang takes so long, even on a loaded machine
 SPARK_HOME = Path(pyspark.__file__).parent
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"  # short runs lose more by compiling than they gain
-SETTINGS = {
+LOOPBACK = {
     "spark.driver.host": HOST,
     "spark.driver.bindAddress": HOST,
     "spark.ui.enabled": "false",
-    "spark.ui.showConsoleProgress": "false",
     "spark.master.rest.enabled": "false",
+    "spark.cores.max": 2,
+    "spark.scheduler.minRegisteredResourcesRatio": 1,
+}
+SETTINGS = LOOPBACK | {
+    "spark.ui.showConsoleProgress": "false",
     "spark.worker.timeout": PATIENCE,
     "spark.network.timeout": f"{PATIENCE}s",
     "spark.python.authenticate.socketTimeout": f"{PATIENCE}s",
     "spark.shuffle.io.maxRetries": 0,  # a killed worker does not come back
-    "spark.scheduler.minRegisteredResourcesRatio": 1,
     "spark.scheduler.maxRegisteredResourcesWaitingTime": f"{PATIENCE}s",
-    "spark.cores.max": 2,
     "spark.locality.wait": 0,
     "spark.sql.shuffle.partitions": 2,
     "spark.sql.session.timeZone": "Asia/Tokyo",  # which must not move a row to another day
@@ -91,7 +95,7 @@ class Cluster(contextlib.ExitStack):
 
     def submit(self, name, *arguments, **environment):
         job = Path(__file__).parents[1] / "tweetloc_job.py"
-        return self._start(name, [SPARK_HOME / "bin/spark-submit", job, *arguments], environment)
+        return self.spawn(name, [SPARK_HOME / "bin/spark-submit", job, *arguments], environment)
 
     def _configure(self, more=""):
         lines = "".join(f"{key} {value}\n" for key, value in self.settings.items())
@@ -99,9 +103,9 @@ class Cluster(contextlib.ExitStack):
 
     def _start_daemon(self, name, kind, *arguments):
         command = [SPARK_HOME / "bin/spark-class", f"org.apache.spark.deploy.{kind}"]
-        return self._start(name, [*command, "--host", HOST, "--port", "0", "--webui-port", "0", *arguments], {})
+        return self.spawn(name, [*command, "--host", HOST, "--port", "0", "--webui-port", "0", *arguments], {})
 
-    def _start(self, name, command, environment):
+    def spawn(self, name, command, environment):
         environment = os.environ | self.environment | environment
         with open(self.folder / f"{name}.log", "w") as log:
             process = subprocess.Popen(

@@ -2,21 +2,25 @@
 
 import gzip
 import json
+import re
 import shlex
 import shutil
 import subprocess
 import tarfile
 
 import geopandas
+import pyarrow.compute as pc
 import pytest
-from cluster import PATIENCE, Cluster, assert_same_tables, in_order, kill, read_table, wait_for
-from pyspark.errors import PythonException
+from cluster import BIG_TABLES, PATIENCE, TABLES, Cluster, assert_same_tables, in_order, kill, read_table, wait_for
+from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
+from s3 import WEED, Bucket
 
 from tweetloc_spark import Tally, TweetlocError, classify, locate, night, read_tweets
+from tweetloc_spark.ingest import ingest
+from tweetloc_spark.storage import Folder
+from tweetloc_spark.tables import Tables
 
-BIG_TABLES = ["tweets", "geotagged", "located", "incident_tweets"]
-TABLES = [*BIG_TABLES, "crashes", "links", "incidents"]
 COUNTS = ["files", "read", "rows", "notices", "set_aside", "new", "repeated", "collisions", "withheld"]
 COUNTS += ["updated", "deleted", "scrubbed"]
 SPLIT_BYTES = 400_000
@@ -42,8 +46,18 @@ def scrub(tweet):
     return {"scrub_geo": {"user_id_str": tweet["user"]["id_str"], "up_to_status_id_str": "9" + "0" * 18}}
 
 
+def job_result(tweet_or_user):
+    return {"id": tweet_or_user, "action": "delete", "reason": "deleted"}
+
+
 def rival(tweet, author):
     return tweet | {"user": {"id_str": author}, "text": f"another tweet with the same id, by {author}"}
+
+
+def retweet(original, number):
+    text = "RT @somebody: " + original["text"]
+    ids = {"id_str": f"17000009000000{number:05d}", "user": {"id_str": "5"}}
+    return ids | {"created_at": original["created_at"], "text": text, "retweeted_status": original}
 
 
 class Site:
@@ -67,6 +81,7 @@ class Site:
     def first_night(self):
         a, b, c, d, later = self.days[:5]
         plain = [*a, "not JSON", *b, *a[:50], *c, '{"text": "cut', rival(a[60], "1"), UNDATED, delete(d[5])]
+        plain += [retweet(original, i) for i, original in enumerate([*[a[7]] * 8, *[c[1]] * 8, d[2]])]
         (self.dumps / "a plain.jsonl").write_text(lines(plain))
         notices = [delete(a[7]), delete(later[3]), scrub(self.geotagged(0)[0]), scrub(self.geotagged(4)[0])]
         fuller = b[9] | {"text": b[9]["text"] + " and the rest of it"}
@@ -77,20 +92,32 @@ class Site:
         (self.dumps / "c.csv").write_text('id,text\n7,"two\nlines"\n')
 
     def second_night(self):
-        a, b, _, _, new = self.days[:5]
-        (self.dumps / "a plain.jsonl").unlink()
+        a, b, c, d, new = self.days[:5]
+        (self.dumps / "a plain.jsonl").unlink(missing_ok=True)
         notices = [delete(self.geotagged(1)[1]), scrub(self.geotagged(1)[2]), delete(a[60]), delete(new[9])]
+        notices += [delete(c[1]), {"data": {"user_delete": {"user": {"id": d[2]["user"]["id_str"]}}}}]
+        notices += [job_result(b[40]["id_str"]), job_result(c[50]["user"]["id_str"])]
+        notices += [retweet(a[7], 100 + i) for i in range(8)]  # several, so that some are in other shares
         late = a[0] | {"id_str": "1700000999999999999"}
         dated = UNDATED | {"created_at": b[0]["created_at"]}
         records = [*new, *notices, a[7], *b[:20], late, dated, rival(b[30], "3"), "{"]
+        (self.dumps / "empty.jsonl").touch()
         (self.dumps / "d.jsonl.gz").write_bytes(gzip.compress(lines(records).encode()))
 
-    def run(self):
-        subprocess.run([self.tweetloc, "run", "--config", self.folder / "single.toml", "--quiet"], check=True)
+    def run(self, status=0):
+        command = [self.tweetloc, "run", "--config", self.folder / "single.toml", "--quiet"]
+        assert subprocess.run(command, check=False).returncode == status
+
+    def record(self, out):
+        return json.loads(max((self.folder / out / "runs").iterdir()).read_text())
 
     def summary(self, out, stage):
-        record = json.loads(max((self.folder / out / "runs").iterdir()).read_text())
-        return next(entry["summary"] for entry in record["stages"] if entry["name"] == stage)
+        return next(entry["summary"] for entry in self.record(out)["stages"] if entry["name"] == stage)
+
+    def headlines(self, out):
+        found = re.findall(r"<li><b>.*?</li>", (self.folder / out / "report.html").read_text())
+        assert found
+        return found
 
     def assert_same_night(self):
         assert_same_tables(self.folder / "spark", self.folder / "single", TABLES)
@@ -99,6 +126,10 @@ class Site:
             assert got == want
         got, want = ((self.folder / out / "tweets/_set_aside.jsonl").read_text() for out in ("spark", "single"))
         assert list(map(json.loads, got.splitlines())) == list(map(json.loads, want.splitlines()))
+        got, want = (
+            [self.record(out).get(key) for key in ("status", "error", "warnings")] for out in ("spark", "single")
+        )
+        assert got == want
 
 
 @pytest.fixture
@@ -113,7 +144,7 @@ def stalling(tweetloc, folder):
     script, stalled = folder / "stalling", folder / "stalled"
     at = shlex.quote(str(stalled))
     script.write_text(f"""#!/bin/sh
-if [ "$2 $5" = "settle --threads=1" ] && mkdir {at} 2>/dev/null; then
+if [ "$2" = settle ] && mkdir {at} 2>/dev/null; then
     pwd > {at}/new && mv {at}/new {at}/where && exec sleep {PATIENCE}
 fi
 exec {shlex.quote(str(tweetloc))} "$@"
@@ -147,11 +178,17 @@ def test_nights_equal_those_of_one_machine_also_when_a_worker_is_killed(cluster,
 
 
 @pytest.fixture(scope="class")
-def spark(cluster, tweetloc):
+def bucket(tmp_path_factory):
+    return Bucket(tmp_path_factory.mktemp("s3"))
+
+
+@pytest.fixture(scope="class")
+def spark(cluster, bucket, tweetloc):
     with pytest.MonkeyPatch.context() as patch:
-        for key, value in (cluster.environment | {"TWEETLOC": str(tweetloc)}).items():
+        for key, value in (cluster.environment | bucket.environment | {"TWEETLOC": str(tweetloc)}).items():
             patch.setenv(key, value)
-        with SparkSession.builder.master(cluster.url).config("spark.task.maxFailures", 1).getOrCreate() as session:
+        settings = bucket.settings | {"spark.task.maxFailures": 1}
+        with SparkSession.builder.master(cluster.url).config(map=settings).getOrCreate() as session:
             yield session
 
 
@@ -183,30 +220,96 @@ class TestInOneSession:
         (row,) = classify(frame, demo / "out/models/classifier").collect()
         assert (row.mine, row.label) == ({"a": 0}, "none")
 
+    def test_an_incident_tweet_is_located_without_its_author(self, spark, demo):
+        models, want = demo / "out/models", read_table(demo / "out/incident_tweets")
+        tweets = read_table(demo / "out/tweets")
+        tweets = spark.createDataFrame(tweets.filter(pc.is_in(tweets["tweet_id"], want["tweet_id"])))
+        got = locate(classify(tweets, models / "classifier"), models / "locator").toArrow()
+        assert in_order(got).select(want.column_names).to_pylist() == want.to_pylist()
+
     def test_a_wrong_call_fails_before_any_task(self, spark, demo):
         with pytest.raises(TweetlocError, match='no column "text"'):
             locate(spark.range(1), demo / "out/models/locator")
 
-    def test_a_cut_dump_fails_its_task_and_the_job_with_the_binarys_message(self, spark, site, demo, capfd):
-        cut = site.dumps / "cut.jsonl.gz"
+    def test_a_cut_dump_fails_its_task_with_the_binarys_message(self, spark, demo, tmp_path):
+        cut = tmp_path / "cut.jsonl.gz"
         cut.write_bytes(next(demo.glob("dumps/*")).read_bytes()[:-500])
-        message = "cut.jsonl.gz: the file is cut short"
-        with pytest.raises(PythonException, match=message):
+        with pytest.raises(Py4JJavaError, match="cut.jsonl.gz: the file is cut short"):
             read_tweets(spark, cut).count()
-        assert night.main(["--config", str(site.folder / "spark.toml"), "--quiet"]) == 1
-        assert f"tweetloc: ingest tweets: {site.dumps}/{message}" in capfd.readouterr().err
-        assert not (site.folder / "spark/tweets").exists()
 
-    def test_tables_may_lie_apart_from_the_driver(self, spark, site):
-        apart = site.folder / "apart"
-        arguments = ["--config", str(site.folder / "third.toml"), "--tables", apart.as_uri(), "--quiet"]
+    def test_the_job_goes_on_past_unreadable_dumps_and_tries_them_again(self, spark, site):
+        whole = gzip.compress(lines([*site.days[5], delete(site.days[0][1])]).encode())
+        (site.dumps / "cut.jsonl.gz").write_bytes(whole[:-50])
+        (site.dumps / "gone.jsonl").symlink_to("nowhere")
+        (site.dumps / "patchy.jsonl").write_text(lines([*site.days[6], *["{bad"] * 60]))  # too many for its last piece
+        arguments = [f"--config={site.folder}/spark.toml", f"--split-bytes={SPLIT_BYTES}", "--quiet"]
+        assert night.main(arguments) == 1
+        site.run(status=1)
+        assert_same_tables(site.folder / "spark", site.folder / "single", TABLES)
+        assert site.record("spark")["warnings"] == site.record("single")["warnings"]
+        assert f"{site.dumps}/cut.jsonl.gz: the file is cut short" in site.record("spark")["error"]
+
+        (site.dumps / "cut.jsonl.gz").write_bytes(whole)
+        (site.dumps / "gone.jsonl").unlink()
         assert night.main(arguments) == 0
         site.run()
-        assert_same_tables(apart, site.folder / "single", BIG_TABLES)
-        assert_same_tables(site.folder / "third", site.folder / "single", ["links", "incidents"])
-        assert night.main(arguments) == 0
-        assert site.summary("third", "ingest tweets")["read"] == site.summary("third", "locate")["tweets"] == 0
-        assert night.main([*arguments, "--redo", "2024-05-09"]) == 0
-        assert 0 < site.summary("third", "locate")["tweets"] < read_table(apart / "located").num_rows
-        assert_same_tables(apart, site.folder / "single", BIG_TABLES)
+        site.assert_same_night()
+
+    def test_a_later_night_may_concern_nothing_on_record(self, spark, tmp_path):
+        for number in (1, 2):
+            dump = tmp_path / f"{number}.jsonl"
+            dump.write_text(lines([{"id_str": str(number), "text": "the same tweet, again and again"}] * 100))
+            tables, request = Tables(Folder(str(tmp_path / "out"))), {"files": [str(dump)], "settings": {}}
+            assert ingest(spark.sparkContext, tables, request, SPLIT_BYTES)["repeated"] == 99
+        assert read_table(tmp_path / "out/tweets")["tweet_id"].to_pylist() == ["1", "2"]
+
+    def test_new_settings_replace_the_rows_of_the_old(self, spark, tmp_path):
+        dump, utc, tokyo = tmp_path / "dump.csv", {"timezone": "UTC"}, {"timezone": "Asia/Tokyo"}
+        dump.write_text("id,created_at,text\n7,2024-05-06 03:00:00,in no zone\n")
+        for request in ({"settings": utc}, {"settings": tokyo, "earlier": [utc]}):
+            ingest(spark.sparkContext, Tables(Folder(str(tmp_path / "out"))), request | {"files": [str(dump)]}, 99)
+        (posted,) = read_table(tmp_path / "out/tweets")["created_at"].to_pylist()
+        assert posted.isoformat() == "2024-05-05T18:00:00+00:00"
+
+    def test_a_folder_of_run_is_refused(self, spark, site, capfd):
+        site.run()
         assert night.main(["--config", str(site.folder / "single.toml"), "--quiet"]) == 1
+        assert "was made by `tweetloc run`" in capfd.readouterr().err
+
+    @pytest.mark.skipif(not WEED, reason="needs seaweedfs")
+    def test_dumps_and_tables_may_be_on_s3(self, cluster, spark, bucket, site):
+        bucket.start(cluster)
+        config, tables = site.folder / "third.toml", site.folder / "downloaded"
+        config.write_text(config.read_text().replace("dumps/*", f"{bucket.uri}/dumps/**/*.*"))
+        arguments = [f"--config={config}", f"--tables={bucket.uri}/tables", f"--split-bytes={SPLIT_BYTES}", "--quiet"]
+
+        def same_night(*more, status=0):
+            assert night.main([*arguments, *more]) == status
+            bucket.download("tables", tables)
+            site.run(status)
+            assert_same_tables(tables, site.folder / "single", BIG_TABLES)
+            assert_same_tables(site.folder / "third", site.folder / "single", ["links", "incidents"])
+            assert site.headlines("third") == site.headlines("single")
+
+        bucket.upload(site.dumps, "dumps")
+        same_night()
+        same_night("--redo", "2024-05-09")
+        assert site.summary("third", "ingest tweets")["read"] == 0
+        assert 0 < site.summary("third", "locate")["tweets"] < read_table(tables / "located").num_rows
+
+        # Deletes reach every table even on a night that fails before locating.
+        shutil.rmtree(site.dumps)
+        site.dumps.mkdir()
+        site.second_night()
+        incident = read_table(tables / "incident_tweets")["tweet_id"][0].as_py()
+        (site.dumps / "e.jsonl").write_text(lines([job_result(incident)]))
+        bucket.upload(site.dumps, "dumps/later")
+        labels = (site.folder / "labels.csv").read_bytes()
+        (site.folder / "labels.csv").write_text("damaged")
+        for out in ("third", "single"):
+            shutil.rmtree(site.folder / out / "models/versions/classifier-0001")
+        same_night(status=1)
+        assert "locate" not in [stage["name"] for stage in site.record("third")["stages"]]
+        assert incident not in read_table(tables / "located")["tweet_id"].to_pylist()
+        (site.folder / "labels.csv").write_bytes(labels)
+        same_night()

@@ -68,9 +68,13 @@ def _outbox(context: SparkContext, application: str) -> Path:
     return outbox
 
 
-def scratch_root() -> str:
+def _scratch_root() -> str:
     """Returns a folder on the disks that Spark was given, which it clears even after a task is killed."""
     return os.environ.get("SPARK_LOCAL_DIRS", tempfile.gettempdir()).split(",")[0]
+
+
+def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(dir=_scratch_root())
 
 
 def batches_feed(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Feed:
@@ -98,20 +102,19 @@ class Binary:
 
     def call(self, arguments: Sequence[str], feed: Feed, report: Callable[[Summary], object] = id) -> bytes:
         """Runs a command to its end, and returns its output."""
-        with self._running(arguments, feed, report) as stdout:
+        with self.running(arguments, feed, report) as stdout:
             return stdout.read()
 
     def stream(
         self, arguments: Sequence[str], feed: Feed, report: Callable[[Summary], object] = id
     ) -> Iterator[pa.RecordBatch]:
         """Yields the batches that a command writes while it is fed, and then reports its summary."""
-        with self._running(arguments, feed, report) as stdout:
+        with self.running(arguments, feed, report) as stdout:
             yield from pa.ipc.open_stream(stdout)
 
     @contextlib.contextmanager
-    def _running(
-        self, arguments: Sequence[str], feed: Feed, report: Callable[[Summary], object]
-    ) -> Iterator[IO[bytes]]:
+    def running(self, arguments: Sequence[str], feed: Feed, report: Callable[[Summary], object]) -> Iterator[IO[bytes]]:
+        """Gives the output of a command that is being fed."""
         task = TaskContext.get()
         command = [
             SparkFiles.get(self.name),
@@ -120,7 +123,7 @@ class Binary:
             "--json",
             f"--threads={task.cpus() if task else 0}",
         ]
-        environment = os.environ | {"TMPDIR": scratch_root()}
+        environment = os.environ | {"TMPDIR": _scratch_root()}
         with tempfile.TemporaryFile() as stderr, ThreadPoolExecutor(1) as thread:
             pipe = subprocess.PIPE
             process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=stderr, env=environment)
@@ -129,7 +132,7 @@ class Binary:
             unreadable = None
             try:
                 yield process.stdout
-            except (pa.ArrowException, OSError) as error:  # a failing binary cuts its stream, and knows why
+            except (pa.ArrowException, OSError, ValueError) as error:  # a failing binary cuts its stream, and knows why
                 unreadable = error
             except BaseException:
                 process.kill()

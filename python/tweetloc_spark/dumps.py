@@ -1,104 +1,87 @@
-"""Shares dumps out among tasks, and streams them through `tweetloc ingest`."""
+"""Shares dumps out among tasks, and streams them through the binary."""
 
+import contextlib
 import heapq
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import IO, Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import IO, Any, NamedTuple, TypeVar
 
-import numpy as np
-import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql.pandas.types import from_arrow_schema
+from pyarrow import NativeFile
+from pyspark import RDD, SparkContext, StorageLevel
 
-from tweetloc_spark.binary import Binary, Summary, TweetlocError
+from tweetloc_spark.binary import Binary, Summary
+from tweetloc_spark.listing import Dump
+from tweetloc_spark.parcels import Parcel, step
+from tweetloc_spark.shares import Shares
 from tweetloc_spark.storage import resolve
-from tweetloc_spark.tally import Tally
 
 SPLIT_BYTES = 256 << 20
 _CHUNK_BYTES = 4 << 20
 _MOST_PROBLEMS = 1000  # that a piece lists; all are counted
-_ROW_BITS = 32  # of the column "arrival", whose other bits number the pieces
+
+T = TypeVar("T")
+Settings = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class Piece:
-    """A dump, or those of its records that start within a range of bytes."""
+class Piece(NamedTuple):
+    """Those records of a dump that start within a range of bytes."""
 
-    location: str
-    size: int
-    modified: int
+    dump: Dump
     start: int
     end: int
 
-
-def list_uris(spark: SparkSession, patterns: Sequence[str]) -> list[str]:
-    """Returns the files that Spark finds for the given files, folders and globs, in their order and then by name."""
-    found: list[str] = []
-    for pattern in patterns:
-        if "**" in pattern:
-            raise TweetlocError(f"tweetloc: {pattern}: Spark's globs have no **: name the folder, which is read whole")
-        found += sorted(spark.read.format("binaryFile").option("recursiveFileLookup", True).load(pattern).inputFiles())
-    return list(dict.fromkeys(found))
+    @classmethod
+    def whole(cls, dump: Dump) -> "Piece":
+        return cls(dump, 0, dump.size)
 
 
-def whole_dump(location: str) -> Piece:
-    system, path = resolve(location)
-    info = system.get_file_info(path)
-    return Piece(location, info.size, info.mtime_ns, 0, info.size)
+def share_count(context: SparkContext, pieces: Sequence[Piece], split_bytes: int) -> int:
+    return max(context.defaultParallelism, math.ceil(sum(p.end - p.start for p in pieces) / split_bytes))
 
 
-def read_dumps(
-    spark: SparkSession, dumps: Sequence[Piece], settings: Mapping[str, Any], tally: Tally, split_bytes: int
-) -> tuple[DataFrame, int]:
-    """Returns the tweets and notices in the dumps, numbered in the column "arrival", and the number of tasks."""
-    binary = Binary.ship(spark.sparkContext)
-    arguments = ["ingest", "tweets", "-", "--out=-", *flags(settings)]
-    pieces = [piece for dump in dumps for piece in _split(binary, dump, split_bytes)]
-    count = max(spark.sparkContext.defaultParallelism, math.ceil(sum(dump.size for dump in dumps) / split_bytes))
-    tasks = spark.sparkContext.broadcast(_share_out(pieces, count))
+def deal(
+    context: SparkContext, shares: Shares, pieces: Sequence[Piece], settings: Settings, *earlier: Settings
+) -> RDD[Parcel]:
+    """Returns the parcels of the pieces' tweets and notices. Those of a piece that is reported unreadable are void."""
 
-    def read(numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in numbers:
-            for task in batch["id"].to_pylist():
-                for number, piece in tasks.value[task]:
-                    yield from _read_piece(binary, arguments, number, piece, tally)
+    def read(task: list[tuple[int, Piece]]) -> Iterator[Parcel]:
+        for number, piece in task:
+            yield from _read_piece(shares, number, piece, settings, earlier)
 
-    sample = binary.call(["ingest", "tweets", "-", "--out=-"], lambda stdin: stdin.write(b'{"text":"columns"}\n'))
-    schema = pa.ipc.open_stream(sample).schema.append(pa.field("arrival", pa.int64()))
-    return spark.range(count, numPartitions=count).mapInArrow(read, from_arrow_schema(schema)), count
+    work = share_out(enumerate(pieces), lambda numbered: numbered[1].end - numbered[1].start, shares.count)
+    return context.parallelize(work, shares.count).flatMap(read).persist(StorageLevel.DISK_ONLY)
 
 
-def flags(settings: Mapping[str, Any]) -> list[str]:
+def flags(settings: Settings) -> list[str]:
     """Turns settings, named as in the config, into the command's flags."""
     columns = [f"--column={role}={name}" for role, name in settings.get("columns", {}).items()]
     return columns + [f"--{key.replace('_', '-')}={value}" for key, value in settings.items() if key != "columns"]
 
 
-def _split(binary: Binary, dump: Piece, split_bytes: int) -> list[Piece]:
-    if dump.size <= split_bytes:
-        return [dump]
-    system, path = resolve(dump.location)
-    with system.open_input_file(path) as file:
-        head = file.read(_CHUNK_BYTES)
-    if binary.call(["cluster", "splittable"], lambda stdin: stdin.write(head)).strip() != b"true":
-        return [dump]
+def split(binary: Binary, dump: Dump, split_bytes: int) -> list[Piece]:
+    head = b""
+    if dump.size > split_bytes:
+        system, path = resolve(dump.location)
+        with contextlib.suppress(OSError), system.open_input_file(path) as file:  # its reader will tell
+            head = file.read(_CHUNK_BYTES)
+    if not head or binary.call(["cluster", "splittable"], lambda stdin: stdin.write(head)).strip() != b"true":
+        return [Piece.whole(dump)]
     count = math.ceil(dump.size / split_bytes)
-    return [replace(dump, start=dump.size * i // count, end=dump.size * (i + 1) // count) for i in range(count)]
+    return [Piece(dump, dump.size * i // count, dump.size * (i + 1) // count) for i in range(count)]
 
 
-def _share_out(pieces: Sequence[Piece], count: int) -> list[list[tuple[int, Piece]]]:
-    """Gives each piece, the largest first, to the task that has the fewest bytes so far."""
-    tasks: list[list[tuple[int, Piece]]] = [[] for _ in range(count)]
+def share_out(items: Iterable[T], size: Callable[[T], int], count: int) -> list[list[T]]:
+    """Gives each item, the largest first, to the task that has the fewest bytes so far."""
+    tasks: list[list[T]] = [[] for _ in range(count)]
     loads = [(0, task) for task in range(count)]
-    for number, piece in sorted(enumerate(pieces), key=lambda numbered: numbered[1].start - numbered[1].end):
+    for item in sorted(items, key=size, reverse=True):
         load, task = loads[0]
-        heapq.heapreplace(loads, (load + piece.end - piece.start, task))
-        tasks[task].append((number, piece))
+        heapq.heapreplace(loads, (load + size(item), task))
+        tasks[task].append(item)
     return tasks
 
 
-def _record_start(file: pa.NativeFile, offset: int) -> int:
+def _record_start(file: NativeFile, offset: int) -> int:
     """Returns where the first line that opens an object starts, from an offset on."""
     while 0 < offset < file.size():
         window = file.read_at(_CHUNK_BYTES + 1, offset - 1)
@@ -109,35 +92,35 @@ def _record_start(file: pa.NativeFile, offset: int) -> int:
 
 
 def _read_piece(
-    binary: Binary, arguments: Sequence[str], number: int, piece: Piece, tally: Tally
-) -> Iterator[pa.RecordBatch]:
-    system, path = resolve(piece.location)
-    is_part, lines = piece.end - piece.start < piece.size, 0
+    shares: Shares, number: int, piece: Piece, settings: Settings, earlier: Sequence[Settings]
+) -> Iterator[Parcel]:
+    dump, lines = piece.dump, 0
+    is_part = piece != Piece.whole(dump)
 
     def feed(stdin: IO[bytes]) -> None:
         nonlocal lines
+        lines = 0
         for at in range(start, end, _CHUNK_BYTES):
             chunk = file.read_at(min(_CHUNK_BYTES, end - at), at)
             lines += chunk.count(b"\n") if is_part else 0
             stdin.write(chunk)
 
-    def named(text: str) -> str:
-        return text.replace("standard input", piece.location, 1)
-
     def report(summary: Summary) -> None:
-        problems = [p | {"file": named(p["file"])} for p in summary.get("problems", [])[:_MOST_PROBLEMS]]
-        summary |= {"problems": problems, "skipped": [named(name) for name in summary.get("skipped", [])]}
-        tally.put("ingest", number, summary | {"lines": lines, "files": summary["files"] if start == 0 else 0})
+        problems = [p | {"file": dump.name_in(p["file"])} for p in summary.get("problems", [])[:_MOST_PROBLEMS]]
+        summary |= {key: list(map(dump.name_in, summary.get(key, []))) for key in ("skipped", "empty")}
+        if start > 0:  # the first piece stands for the file
+            summary |= {"files": 0, "empty": []}
+        shares.report("read", number, summary | {"problems": problems, "lines": lines, "start": start})
 
-    with system.open_input_file(path) as file:
+    system, path = resolve(dump.location)
+    try:
+        file = system.open_input_file(path)
+    except (FileNotFoundError, PermissionError) as error:  # any other may pass, so Spark tries again
+        shares.report("read", number, {"unreadable": [{"path": str(number), "reason": str(error)}]})
+        return
+    with file:
         start, end = _record_start(file, piece.start), _record_start(file, piece.end) if is_part else piece.end
-        if is_part and start == end:
-            return
-        arrival = number << _ROW_BITS
-        try:
-            for batch in binary.stream(arguments, feed, report):
-                yield batch.append_column("arrival", pa.array(np.arange(arrival, arrival + len(batch))))
-                arrival += len(batch)
-        except TweetlocError as error:
-            where = f" (lines are counted from byte {start})" if start else ""
-            raise TweetlocError(named(str(error)) + where) from None
+        if start < end or not is_part:
+            for old in earlier:
+                yield from step(shares.binary, ["misread", shares.flag, *flags(old)], feed)
+            yield from step(shares.binary, ["deal", shares.flag, f"--number={number}", *flags(settings)], feed, report)

@@ -1,17 +1,18 @@
 """tweetloc's stages as DataFrame functions."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
 from pyspark import SparkFiles, TaskContext
-from pyspark.sql import Column, DataFrame, SparkSession
-from pyspark.sql import functions as sql
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from tweetloc_spark.binary import Binary, Summary, TweetlocError, batches_feed, ship
-from tweetloc_spark.dumps import SPLIT_BYTES, flags, list_uris, read_dumps, whole_dump
+from tweetloc_spark.dumps import SPLIT_BYTES, deal, flags, share_count, split
+from tweetloc_spark.listing import Dump, list_dumps
+from tweetloc_spark.shares import Shares
 from tweetloc_spark.tally import Tally
 
 PathLike = str | os.PathLike[str]
@@ -31,51 +32,52 @@ def read_tweets(
     [ingest.tweets], such as timezone="UTC". A file of JSON lines that is larger than split_bytes is shared among tasks.
     """
     patterns = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    dumps = [whole_dump(uri) for uri in list_uris(spark, patterns)]
-    if not dumps:
-        raise TweetlocError(f"tweetloc: {', '.join(patterns)}: no files found")
-    tally = tally or Tally(spark)
-    rows, tasks = read_dumps(spark, dumps, settings, tally, split_bytes)
-    return settle(rows, tasks, tally).where("notice is null").drop("notice", "part")
+    context, counts = spark.sparkContext, tally or Tally(spark)
+    binary, dumps = Binary.ship(context), list[Dump]()
+    for pattern in patterns:
+        if not (found := list_dumps(binary, pattern if "://" in pattern else os.path.abspath(pattern))):
+            raise FileNotFoundError(f"{pattern}: no files found")
+        dumps += found
+    pieces = [piece for dump in dict.fromkeys(dumps) for piece in split(binary, dump, split_bytes)]
+
+    def report(step: str, number: int, summary: Summary) -> None:
+        for bad in summary.get("unreadable", []):
+            dump, start, _ = pieces[int(bad["path"])]
+            where = f" (in the piece from byte {start} on)" if start else ""
+            raise TweetlocError(f"tweetloc: {dump.name_in(bad['reason'])}{where}")
+        counts.put(step, number, summary)
+
+    def rows(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        contents = (content.as_buffer() for batch in batches for content in batch["value"])
+        return binary.stream(["cluster", "rows"], lambda stdin: stdin.writelines(contents))
+
+    shares = Shares(binary, share_count(context, pieces, split_bytes), report)
+    dealt = deal(context, shares, pieces, settings)
+    settled = shares.settle(dealt, shares.relay(dealt)).map(lambda parcel: parcel.content)
+    schema = pa.ipc.open_stream(binary.call(["cluster", "rows"], id)).schema
+    return spark.createDataFrame(settled, "binary").mapInArrow(rows, from_arrow_schema(schema))
 
 
 def locate(df: DataFrame, model: PathLike, *, tally: Tally | None = None, **options: Any) -> DataFrame:
     """Returns the located table of some tweets, with their other columns but user_id.
 
     The model is a folder on the driver. Options are the command's flags, such as min_confidence=0.8.
+    As in the nightly job, a tweet that has the incident label (label="crash") is located without its author.
     """
-    return _apply_model("locate", df, model, tally, flags(options))
+    return _pipe(["cluster", "locate"], df, model, tally, flags(options))
 
 
 def classify(df: DataFrame, model: PathLike, *, tally: Tally | None = None, **options: Any) -> DataFrame:
     """Returns the tweets with label, label_probability and classifier_id. The arguments are those of locate."""
-    return _apply_model("classify", df, model, tally, flags(options))
+    return _pipe(["classify", "--tweets=-", "--out=-"], df, model, tally, flags(options))
 
 
-def id_group() -> Column:
-    """Is equal for the rows that came with one id, though some may have got a mark after it."""
-    return sql.substring_index("tweet_id", "~", 1)
+def _pipe(command: list[str], df: DataFrame, model: PathLike, tally: Tally | None, options: list[str]) -> DataFrame:
+    context, schema = df.sparkSession.sparkContext, to_arrow_schema(df.schema)
+    binary, name = Binary.ship(context), ship(context, model)
 
-
-def is_about_author() -> Column:
-    return sql.expr("notice is not null and user_id is not null")
-
-
-def settle(rows: DataFrame, tasks: int, tally: Tally) -> DataFrame:
-    """Brings each id's rows and notices together, for the binary to say what remains and in which "part"."""
-    everywhere, by_id = sql.sequence(sql.lit(0), sql.lit(tasks - 1)), sql.pmod(sql.hash(id_group()), sql.lit(tasks))
-    task = sql.explode(sql.when(is_about_author(), everywhere).otherwise(sql.array(by_id)))
-    shared = rows.drop("geometry").withColumn("task", task).repartitionById(tasks, "task").drop("task")
-    return _pipe(shared, lambda: ["cluster", "settle"], tally)
-
-
-def _apply_model(command: str, df: DataFrame, model: PathLike, tally: Tally | None, options: list[str]) -> DataFrame:
-    name = ship(df.sparkSession.sparkContext, model)
-    return _pipe(df, lambda: [command, "--model", SparkFiles.get(name), "--tweets=-", "--out=-", *options], tally)
-
-
-def _pipe(df: DataFrame, arguments: Callable[[], list[str]], tally: Tally | None) -> DataFrame:
-    binary, schema = Binary.ship(df.sparkSession.sparkContext), to_arrow_schema(df.schema)
+    def arguments() -> list[str]:
+        return [*command, "--model", SparkFiles.get(name), *options]
 
     def report(summary: Summary) -> None:
         if tally and (task := TaskContext.get()):

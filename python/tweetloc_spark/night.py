@@ -7,33 +7,41 @@ import re
 import subprocess
 import traceback
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
-from pyspark.sql import SparkSession
+from pyspark import SparkConf, SparkContext
 
-from tweetloc_spark.answer import answer
+from tweetloc_spark.answer import answer, prune
 from tweetloc_spark.binary import Summary, TweetlocError, find_binary
 from tweetloc_spark.dumps import SPLIT_BYTES
 from tweetloc_spark.ingest import ingest
 from tweetloc_spark.storage import Folder, resolve
-from tweetloc_spark.tables import GEOTAGGED, INCIDENT_TWEETS, Tables, holds_tables
+from tweetloc_spark.tables import GEOTAGGED, INCIDENT_TWEETS, LOCATED, Tables, holds_tables
+
+_REPORT_COLUMNS = ["created_at", "lat", "lon", "location_source", "is_retweet"]
 
 
 def _serve(request: Mapping[str, Any], options: argparse.Namespace) -> Summary:
-    spark = SparkSession.builder.appName("tweetloc").getOrCreate()
+    context = SparkContext.getOrCreate(SparkConf().setAppName("tweetloc"))
     out = Folder(request["out"])
     folder = Folder(options.tables or out.location)
     elsewhere = _place(folder) != _place(out)
     if elsewhere and holds_tables(out):
         raise TweetlocError(f"tweetloc: this job keeps its tables in {out.location}: leave out --tables")
     tables = Tables(folder)
-    if request["request"] == "ingest":
-        summary, small_table = ingest(spark, tables, request, options.split_bytes), GEOTAGGED
-    else:
-        summary, small_table = answer(spark, tables, request, options.config), INCIDENT_TWEETS
-    if elsewhere:
-        tables.copy(small_table, out)
-    return summary
+    try:
+        if request["request"] == "ingest":
+            return ingest(context, tables, request, options.split_bytes)
+        if request["request"] == "locate":
+            return answer(context, tables, request, options.config)
+        prune(context, tables, request, options.config)
+        return {}
+    finally:
+        if elsewhere:
+            tables.copy(GEOTAGGED, Path(out.location, GEOTAGGED))
+            tables.copy(INCIDENT_TWEETS, Path(out.location, INCIDENT_TWEETS))
+            tables.copy(LOCATED, Path(out.location, request["points"]), _REPORT_COLUMNS)
 
 
 def _place(folder: Folder) -> tuple[str, str]:
@@ -71,7 +79,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one night, prints what `tweetloc run` prints, and returns its exit code."""
     options = _parse(arguments)
-    passed = ("config", "tables", "redo", "promote", "json", "quiet")
+    passed = ("config", "redo", "promote", "json", "quiet")
     command = [
         find_binary(),
         "cluster",

@@ -1,15 +1,19 @@
 """The tables that the cluster writes, which change by a journal so that a killed job is finished by the next."""
 
 import json
+import os
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 from tweetloc_spark.binary import TweetlocError
 from tweetloc_spark.storage import Folder
 
 TWEETS, GEOTAGGED, LOCATED, INCIDENT_TWEETS = "tweets", "geotagged", "located", "incident_tweets"
 EMPTY_PART = "utc_date=0001-01-01/empty.parquet"  # the one file of a table without rows
+EARLIER = "earlier"  # in a task's folder, the parts that it makes new versions of
 _STATE, _STAGING, _VERSION = "_cluster.json", "_staging", 1
 
 # The name of a file, and that of its new content in the staging folder or None to remove it.
@@ -83,8 +87,20 @@ class Tables:
             self._save()
         self.folder.remove(_STAGING)
 
-    def copy(self, table: str, to: Folder) -> None:
-        """Gives the driver its own copy of a small table."""
-        to.remove(table)
-        for part in self.folder.files(table, ".parquet"):
-            self.folder.copy(f"{table}/{part}", to, f"{table}/{part}")
+    def copy(self, table: str, to: Path, columns: Sequence[str] | None = None) -> None:
+        """Keeps a copy of a table, or of some columns, on the driver. Each file there has the time of its original."""
+        originals = self.folder.infos(table, ".parquet")
+        for copy in set(to.glob("*/*.parquet")) - {to / part for part in originals}:
+            copy.unlink()
+
+        def update(part: str) -> None:
+            copy, modified = to / part, originals[part].mtime_ns
+            if not copy.exists() or copy.stat().st_mtime_ns != modified:
+                if columns:
+                    self.folder.copy_columns(f"{table}/{part}", columns, copy)
+                else:
+                    self.folder.copy(f"{table}/{part}", Folder(str(to)), part)
+                os.utime(copy, ns=(modified, modified))
+
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(update, originals))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pyspark import AccumulatorParam
+from pyspark import AccumulatorParam, SparkContext
 from pyspark.sql import SparkSession
 
 from tweetloc_spark.binary import Summary
@@ -25,11 +25,13 @@ class Tally:
     A task that Spark runs twice is counted once.
     """
 
-    def __init__(self, spark: SparkSession) -> None:
-        self._summaries = spark.sparkContext.accumulator({}, _ByKey())
+    def __init__(self, spark: SparkSession | SparkContext) -> None:
+        context = spark.sparkContext if isinstance(spark, SparkSession) else spark
+        self._summaries = context.accumulator({}, _ByKey())
 
     def put(self, step: str, number: int, summary: Summary) -> None:
-        self._summaries.add({(step, number): summary})
+        # The rows of an attempt that could not read its input may have been used, so a later one must not hide it.
+        self._summaries.add({(step + " failed" * ("unreadable" in summary), number): summary})
 
     def total(self) -> Summary:
         """Returns the sum so far, with the keys of the command's --json. It is whole after an action on every row."""
@@ -42,10 +44,12 @@ def _with_whole_file_lines(summaries: Iterable[Summary]) -> Iterable[Summary]:
     before = 0
     for summary in summaries:
         if "lines" in summary:
-            before = before if summary["files"] == 0 else 0
+            before = before if summary["start"] else 0
             problems = [problem | {"line": problem["line"] + before} for problem in summary.get("problems", [])]
             before += summary["lines"]
-            summary = {key: value for key, value in summary.items() if key != "lines"} | {"problems": problems}
+            summary = {key: value for key, value in summary.items() if key not in ("lines", "start")} | {
+                "problems": problems
+            }
         yield summary
 
 
