@@ -52,7 +52,9 @@ def store(binary: Binary, settled: RDD[Parcel], concerned: Sequence[str], tables
     def task_of(day: str) -> int:  # days are few, so their hashes would load the tasks unevenly
         return 0 if day == NOTICES else datetime.date.fromisoformat(day[-10:]).toordinal()
 
-    by_day = settled.map(addressed).repartitionAndSortWithinPartitions(settled.getNumPartitions(), task_of)  # type: ignore[type-var]
+    tasks = settled.getNumPartitions()
+    # PySpark's types do not know that strings have an order.
+    by_day = settled.map(addressed).repartitionAndSortWithinPartitions(tasks, task_of)  # type: ignore[call-overload]
     staged = [(file, new) for _, file, new in sorted(by_day.mapPartitions(task).collect(), key=lambda made: made[:2])]
     empty = {file.partition("/")[0]: new for file, new in staged if new and file.endswith(EMPTY_PART)}
     changes = [(file, new) for file, new in staged if not file.endswith(EMPTY_PART)]
