@@ -9,7 +9,6 @@ import (
 	"github.com/tweetloc/tweetloc/etl"
 	"github.com/tweetloc/tweetloc/etl/intake"
 	"github.com/tweetloc/tweetloc/etl/merge"
-	"github.com/tweetloc/tweetloc/etl/source"
 	"github.com/tweetloc/tweetloc/internal/job"
 	"github.com/tweetloc/tweetloc/internal/usage"
 )
@@ -50,7 +49,7 @@ type dealCommand struct {
 
 func (c *dealCommand) Run(ctx context.Context, out *output) error {
 	collectLessOften()
-	summary, err := etl.DealTweets(ctx, source.Stdin, *c.Number, c.Settings, merge.NewDealer(os.Stdout, c.Shares))
+	summary, err := etl.DealTweets(ctx, dataset.Pipe, *c.Number, c.Settings, merge.NewDealer(os.Stdout, c.Shares))
 	if err != nil {
 		return err
 	}
@@ -64,7 +63,7 @@ type misreadCommand struct {
 
 func (c *misreadCommand) Run(ctx context.Context) error {
 	collectLessOften()
-	return etl.DealMisread(ctx, source.Stdin, c.Settings, merge.NewDealer(os.Stdout, c.Shares))
+	return etl.DealMisread(ctx, dataset.Pipe, c.Settings, merge.NewDealer(os.Stdout, c.Shares))
 }
 
 type gatherCommand struct{}
