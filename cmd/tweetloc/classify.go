@@ -18,7 +18,7 @@ func (classifyCommand) Help() string {
 
 Example:
 
-  tweetloc classify --model classifier --tweets located --out classified`
+  tweetloc classify --model classifier --tweets tweets --out classified`
 }
 
 func (c classifyCommand) Run(ctx context.Context, out *output) error {

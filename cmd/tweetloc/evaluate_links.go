@@ -23,7 +23,7 @@ func (evaluateLinksCommand) Help() string {
 
 Example:
 
-  tweetloc evaluate links --tweets classified --crashes crashes --timezone America/Chicago`
+  tweetloc evaluate links --tweets located --crashes crashes --timezone America/Chicago`
 }
 
 func (c evaluateLinksCommand) Run(ctx context.Context, out *output) error {

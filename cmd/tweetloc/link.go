@@ -19,7 +19,7 @@ func (linkCommand) Help() string {
 
 Example:
 
-  tweetloc link --tweets classified --crashes crashes --out links --events incidents`
+  tweetloc link --tweets located --crashes crashes --out links --events incidents`
 }
 
 func (c linkCommand) Run(ctx context.Context, out *output) error {

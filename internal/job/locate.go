@@ -90,7 +90,7 @@ func (j *job) newAnswerer() (*answerer, error) {
 	return a, inSection("classifier", err)
 }
 
-// answer classifies first, since an incident tweet is located without its author, whose history would put the crash at their home.
+// answer classifies first, since an incident tweet is located without its author.
 func (a *answerer) answer(tweets arrow.Record) (_ arrow.Record, err error) {
 	if a.classifier == nil {
 		tweets = table.WithLabels(tweets, "", func(int) (string, float64) { return "", math.NaN() })
@@ -101,13 +101,8 @@ func (a *answerer) answer(tweets arrow.Record) (_ arrow.Record, err error) {
 }
 
 func (a *answerer) locate(tweets arrow.Record) (arrow.Record, error) {
-	rows, author, isIncident := int(tweets.NumRows()), table.NewReader(tweets).Strings(table.UserID), a.job.incidentsOf(tweets)
-	located, counts, err := a.locator.LocateRecord(table.With(tweets, table.StringColumn(table.UserID, rows, func(i int) string {
-		if isIncident(i) {
-			return ""
-		}
-		return author(i)
-	})))
+	rows, isIncident := int(tweets.NumRows()), a.job.incidentsOf(tweets)
+	located, counts, err := a.locator.LocateRecord(locator.WithoutAuthors(tweets, isIncident))
 	if err != nil {
 		return nil, err
 	}

@@ -49,13 +49,18 @@ func (s Summary) String() string {
 	return text
 }
 
-// LocateTable replaces the table out with the located tweets of the table in.
-func (m *Model) LocateTable(ctx context.Context, in, out string) (Summary, error) {
+// LocateTable replaces the table out with the located tweets of the table in. If that is classified,
+// the tweets with the incident label are located WithoutAuthors.
+func (m *Model) LocateTable(ctx context.Context, in, out, incidentLabel string) (Summary, error) {
 	task := progress.Start(ctx, "locating", 0)
 	defer task.Done()
 	var total Summary
 	var counting sync.Mutex
 	_, err := dataset.Transform(ctx, in, out, dataset.Located, func(tweets arrow.Record) (arrow.Record, error) {
+		if table.Find(tweets, table.Label) != nil {
+			label := table.NewReader(tweets).Strings(table.Label)
+			tweets = WithoutAuthors(tweets, func(row int) bool { return label(row) == incidentLabel })
+		}
 		located, summary, err := m.LocateRecord(tweets)
 		task.Add(summary.Tweets)
 		counting.Lock()
@@ -64,6 +69,21 @@ func (m *Model) LocateTable(ctx context.Context, in, out string) (Summary, error
 		return located, err
 	})
 	return total, err
+}
+
+// WithoutAuthors withholds the authors of incident tweets, whose history would put a crash at their home.
+func WithoutAuthors(tweets arrow.Record, isIncident func(row int) bool) arrow.Record {
+	reader := table.NewReader(tweets)
+	author := reader.Strings(table.UserID)
+	if reader.Err() != nil {
+		return tweets // for LocateRecord to refuse
+	}
+	return table.With(tweets, table.StringColumn(table.UserID, int(tweets.NumRows()), func(row int) string {
+		if isIncident(row) {
+			return ""
+		}
+		return author(row)
+	}))
 }
 
 // LocateRecord turns a record of tweets into one of the located table, keeping any other columns.

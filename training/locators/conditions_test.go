@@ -2,11 +2,13 @@ package locators
 
 import (
 	"math"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/data/sample"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -67,6 +69,21 @@ func TestTheTagOfATownCentreIsNoEvidence(t *testing.T) {
 	tagged := table.Tweet{Text: "hmm @ Barometer steady, drizzle, humidity", Point: sample.Centre} // words with one place in the history
 	if got, want := model.LocateOne(tagged), model.LocateOne(table.Tweet{Text: "hmm @ "}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestAnIncidentIsNotPutAtItsAuthorsHome(t *testing.T) {
+	labels := []string{"none", "crash"}
+	tweets := slices.Repeat([]table.Tweet{{Text: "zzyzx", UserID: "mover", CreatedAt: sample.Start.AddDate(0, 0, 8)}}, len(labels))
+	classified := table.WithLabels(table.TweetRecord(tweets), "", func(i int) (string, float64) { return labels[i], 1 })
+	in, out := filepath.Join(t.TempDir(), "in"), filepath.Join(t.TempDir(), "out")
+	if _, err := dataset.WriteFile(t.Context(), in, dataset.Classified, dataset.Of(classified)); err != nil {
+		t.Fatal(err)
+	}
+	for label, want := range map[string]int64{"crash": 1, "flood": 2} {
+		if got, err := placesCity(t).model.LocateTable(t.Context(), in, out, label); err != nil || got.Inferred != want {
+			t.Errorf("with the incident label %s: %+v, %v", label, got, err)
+		}
 	}
 }
 
