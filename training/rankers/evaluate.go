@@ -110,7 +110,8 @@ func Compare(ctx context.Context, data Queries, test *Queries, c Comparison) (*E
 		began := time.Now()
 		var scores []float64
 		for fold := range cuts[1:] {
-			trained, _, err := trainAndJudge(ctx, withoutQueries(data.Data, cuts[fold], cuts[fold+1]), nil, settings)
+			learnt := withoutQueries(data.Data, cuts[fold], cuts[fold+1])
+			trained, _, err := trainAndJudge(ctx, learnt, nil, settings.sizedFor(len(learnt.Groups)))
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", settings.Method, err)
 			}

@@ -23,6 +23,8 @@ const (
 	// leastHeldBack is the fewest queries that can say when to stop.
 	leastHeldBack = 5
 	reportedDepth = 10
+	// fewQueries is the number below which the engine's usual trees overfit.
+	fewQueries = 1000
 )
 
 // Summary describes a trained ranker.
@@ -62,6 +64,7 @@ func (s Summary) String() string {
 // TrainModel trains a ranker and saves it in the folder out. Given neither validation data nor a number of
 // trees, it finds that number, and its NDCG, on the last fifth of the queries, then trains again on all.
 func TrainModel(ctx context.Context, data boost.Data, validation *boost.Data, settings Settings, out string) (Summary, error) {
+	settings = settings.sizedFor(len(data.Groups))
 	trained, summary, err := trainAndJudge(ctx, data, validation, settings)
 	if err != nil {
 		return Summary{}, err
@@ -78,6 +81,14 @@ func TrainModel(ctx context.Context, data boost.Data, validation *boost.Data, se
 	}
 	summary.ModelID, summary.Out = model.ID, out
 	return summary, model.Save(out)
+}
+
+// sizedFor makes boosting gentler on few queries, where the number of trees is left to be found.
+func (s Settings) sizedFor(queries int) Settings {
+	if queries < fewQueries && s.Trees == 0 && (s.method() == "lambdamart" || s.method() == "mart") {
+		s.Leaves, s.LearningRate = cmp.Or(s.Leaves, 15), cmp.Or(s.LearningRate, 0.05)
+	}
+	return s
 }
 
 func trainAndJudge(ctx context.Context, data boost.Data, validation *boost.Data, settings Settings) (*ranker.Ranker, Summary, error) {

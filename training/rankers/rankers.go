@@ -18,8 +18,8 @@ import (
 type Settings struct {
 	Method          string  `toml:"method" json:"method" placeholder:"NAME" help:"lambdamart (default), mart, random-forest, ranknet, listnet or adarank."`
 	Trees           int     `toml:"trees" json:"trees,omitempty" placeholder:"N" help:"Number of trees, or of steps for a method without trees (default: as many as help on held-back queries; 100 for a forest)."`
-	Leaves          int     `toml:"leaves" json:"leaves,omitempty" placeholder:"N" help:"Most leaves of a tree (default: 31; 255 for a forest)."`
-	LearningRate    float64 `toml:"learning_rate" json:"learning_rate,omitempty" placeholder:"R" help:"Weight of each boosted tree (default: 0.1)."`
+	Leaves          int     `toml:"leaves" json:"leaves,omitempty" placeholder:"N" help:"Most leaves of a tree (default: 31; 15 on few queries; 255 for a forest)."`
+	LearningRate    float64 `toml:"learning_rate" json:"learning_rate,omitempty" placeholder:"R" help:"Weight of each boosted tree (default: 0.1; 0.05 on few queries)."`
 	MinLeafRows     int     `toml:"min_leaf_rows" json:"min_leaf_rows,omitempty" placeholder:"N" help:"Least rows in a leaf (default: 20, or an eighth of fewer than 160)."`
 	L2              float64 `toml:"l2" json:"l2,omitempty" name:"l2" placeholder:"X" help:"Penalty on leaf values, or on the weights of ranknet and listnet (default: 0)."`
 	RowFraction     float64 `toml:"row_fraction" json:"row_fraction,omitempty" placeholder:"F" help:"Share of the rows drawn for each tree (default: 1; 0.63 for a forest)."`
