@@ -80,9 +80,16 @@ func TestAnIncidentIsNotPutAtItsAuthorsHome(t *testing.T) {
 	if _, err := dataset.WriteFile(t.Context(), in, dataset.Classified, dataset.Of(classified)); err != nil {
 		t.Fatal(err)
 	}
-	for label, want := range map[string]int64{"crash": 1, "flood": 2} {
-		if got, err := placesCity(t).model.LocateTable(t.Context(), in, out, label); err != nil || got.Inferred != want {
-			t.Errorf("with the incident label %s: %+v, %v", label, got, err)
+	if _, err := placesCity(t).model.LocateTable(t.Context(), in, out, "crash"); err != nil {
+		t.Fatal(err)
+	}
+	rows, err := dataset.ReadRows(t.Context(), out, table.LocatedRows)
+	if err != nil || len(rows) != len(labels) {
+		t.Fatalf("got %+v, %v", rows, err)
+	}
+	for _, row := range rows {
+		if atHome := geo.Km(row.Point, hill) <= 1; atHome == (row.Label == "crash") {
+			t.Errorf("the tweet labelled %s is at %v, and its author lives at %v", row.Label, row.Point, hill)
 		}
 	}
 }
