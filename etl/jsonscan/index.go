@@ -1,6 +1,9 @@
 package jsonscan
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // marks holds the offsets of the bytes of a text that the grammar cannot find cheaply by itself.
 type marks struct {
@@ -45,19 +48,22 @@ func (m *marks) checkSuspects(text string) int {
 	return -1
 }
 
+// hex4 has no branch on the digits, whose mix of letters and numbers cannot be predicted.
 func hex4(text string) (r rune, ok bool) {
 	if len(text) < 4 {
 		return 0, false
 	}
-	for _, c := range []byte(text[:4]) {
-		switch {
-		case c-'0' < 10:
-			r = r<<4 | rune(c-'0')
-		case c|0x20-'a' < 6:
-			r = r<<4 | rune(c|0x20-'a'+10)
-		default:
-			return 0, false
+	r = rune(hexDigits[text[0]])<<12 | rune(hexDigits[text[1]])<<8 | rune(hexDigits[text[2]])<<4 | rune(hexDigits[text[3]])
+	return r, r >= 0
+}
+
+// hexDigits is -1 for any other byte.
+var hexDigits = func() (values [256]int8) {
+	for c := range values {
+		values[c] = -1
+		if digit, err := strconv.ParseInt(string(rune(c)), 16, 8); err == nil {
+			values[c] = int8(digit)
 		}
 	}
-	return r, true
-}
+	return values
+}()
