@@ -5,6 +5,7 @@
 package classifier
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -43,6 +44,8 @@ type View struct {
 	Name      string
 	Weighting ngram.Weighting
 	Linear    linear.Model
+	// Vote is how many times the view's margins are added to the scores of the trees that are stacked on it.
+	Vote float32
 }
 
 // Model is a classifier ready for use. Its methods are safe for many goroutines.
@@ -57,6 +60,14 @@ type Model struct {
 type Prediction struct {
 	Label       string
 	Probability float64
+}
+
+// MarshalJSON uses the names of the classified table's columns, with null for a blank text. Plain encoding would fail on its NaN.
+func (p Prediction) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(p.Probability) {
+		return []byte(`{"label":null,"label_probability":null}`), nil
+	}
+	return json.Marshal(map[string]any{"label": p.Label, "label_probability": p.Probability})
 }
 
 // New makes a model of parts that fit together. Open reads a saved one.
@@ -108,7 +119,9 @@ func (m *Model) Scores(texts []string) [][]float64 {
 	parallel.Ranges(len(texts), batch, func(_, start, end int) {
 		switch out := flat[start*width : end*width]; {
 		case m.scorer != nil:
-			m.scorer.ScoreSparse(m.Features(texts[start:end]), out)
+			rows := m.Features(texts[start:end])
+			m.scorer.ScoreSparse(rows, out)
+			m.parts.AddVotes(out, func(row, column int) float32 { return rows.Values[rows.Starts[row]+column] })
 		case len(m.parts.Views) > 0:
 			m.scoreLinear(texts[start:end], out)
 		default:

@@ -97,6 +97,19 @@ func (m *Model) Features(texts []string) tree.Sparse {
 	return rows
 }
 
+// AddVotes adds the views' votes to the trees' scores of rows with the given features.
+func (p Parts) AddVotes(scores []float64, feature func(row, column int) float32) {
+	if !p.stacked() {
+		return
+	}
+	width := p.outputs()
+	for v, view := range p.Views {
+		for i := range scores {
+			scores[i] += float64(view.Vote) * float64(feature(i/width, v*width+i%width))
+		}
+	}
+}
+
 // appendMargins appends each class's lead over the best of the others.
 func (m *Model) appendMargins(row, scores []float32) []float32 {
 	best, second := float32(math.Inf(-1)), float32(math.Inf(-1))

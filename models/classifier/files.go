@@ -35,6 +35,7 @@ type viewRecipe struct {
 	Name string    `json:"name"`
 	Unit bool      `json:"unit"`
 	Bias []float32 `json:"bias,omitempty"`
+	Vote float32   `json:"vote"`
 }
 
 func scaleColumn(view string) string             { return view + "_scale" }
@@ -49,7 +50,7 @@ func (p Parts) Files() ([]manifest.File, error) {
 	terms := p.Vocabulary.Terms()
 	columns := []table.Column{table.StringColumn(termColumn, len(terms), func(i int) string { return terms[i] })}
 	for _, view := range p.Views {
-		r.Views = append(r.Views, viewRecipe{view.Name, view.Weighting.Unit, view.Linear.Bias})
+		r.Views = append(r.Views, viewRecipe{view.Name, view.Weighting.Unit, view.Linear.Bias, view.Vote})
 		columns = append(columns, table.Float32Column(scaleColumn(view.Name), view.Weighting.Scales))
 		for class := range view.Linear.Classes() {
 			weights := make([]float32, len(terms))
@@ -150,6 +151,7 @@ func (p *Parts) readTerms(content []byte, r recipe) error {
 			Name:      view.Name,
 			Weighting: ngram.Weighting{Scales: interleaved(scaleColumn(view.Name)), Unit: view.Unit},
 			Linear:    linear.Model{Bias: view.Bias, Weights: interleaved(weights...)},
+			Vote:      view.Vote,
 		})
 	}
 	term := reader.Strings(termColumn)
@@ -173,6 +175,9 @@ func (p Parts) check() error {
 	}
 	if p.Trees != nil && (len(p.Views) == 0 || !slices.Equal(p.Trees.Features, p.FeatureNames())) {
 		return errors.New("the trees take other features")
+	}
+	if p.stacked() && p.outputs() != classes-p.firstClass() {
+		return fmt.Errorf("%d labels, but %d raw scores", classes, p.outputs())
 	}
 	return p.Decision.Calibration.Check(p.outputs())
 }

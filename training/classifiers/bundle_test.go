@@ -31,6 +31,7 @@ type stranger struct {
 		Name string
 		Unit bool
 		Bias []float32
+		Vote float64
 	}
 	TreeTerms   []int `json:"tree_terms"`
 	Calibration struct{ Bias, Weights []float64 }
@@ -145,6 +146,11 @@ func (s *stranger) classify(t *testing.T, row []float64) (label string, probabil
 	raw, odds, sum := make([]float64, s.trees.NRawOutputGroups()), slices.Clone(s.Calibration.Bias), 0.0
 	if err := s.trees.Predict(row, 0, raw); err != nil {
 		t.Fatal(err)
+	}
+	for v, view := range s.Views {
+		for j := range raw {
+			raw[j] += view.Vote * row[v*len(raw)+j]
+		}
 	}
 	for class := range odds {
 		for j, score := range raw {

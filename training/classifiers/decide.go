@@ -59,17 +59,17 @@ func thresholdForPrecision(curve []operatingPoint, target float64) (float64, err
 // thresholdForF1 returns a threshold at the low end of the flat top of F1.
 //
 // For calibrated probabilities the top is at half the best F1. But incident tweets from other places and
-// times than the examples' score lower, so it goes down, at most to a third, while that costs next to nothing.
+// times than the examples' score lower, so it goes down, at most to a quarter, while that costs little.
 func thresholdForF1(curve []operatingPoint) float64 {
-	const nextToNothing = 0.005
+	const little = 0.02
 	best := slices.Max(each(curve, operatingPoint.f1))
 	threshold := best / 2
 	for _, point := range curve {
-		if point.f1() >= best-nextToNothing {
+		if point.f1() >= best-little {
 			threshold = min(threshold, point.threshold)
 		}
 	}
-	return max(threshold, best/3)
+	return max(threshold, best/4)
 }
 
 // incidentWeight returns how much each incident must count for incidents to have the given share. A rate of 0 changes nothing.

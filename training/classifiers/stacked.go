@@ -23,7 +23,8 @@ func prepareStacked(ctx context.Context, set *trainingSet) (fit, error) {
 	views := slices.Collect(slices.Chunk(make([]classifier.View, len(set.splits)*len(plans)), len(plans)))
 	if err := parallel.Try(ctx, len(views)*len(plans), func(_, i int) (err error) {
 		fold, plan := i/len(plans), i%len(plans)
-		views[fold][plan], err = plans[plan].fit(ctx, set, set.splits[fold].train)
+		views[fold][plan] = plans[plan].blank
+		views[fold][plan].Linear, err = plans[plan].learn(ctx, set.splits[fold].train)
 		return err
 	}); err != nil {
 		return nil, err
@@ -44,15 +45,16 @@ func prepareStacked(ctx context.Context, set *trainingSet) (fit, error) {
 		if parts.Trees, err = boost.Train(ctx, data, nil, set.boosting()); err != nil {
 			return parts, nil, err
 		}
-		scores := make([]float64, len(s.test)*parts.Trees.Outputs)
-		tree.NewScorer(parts.Trees).Score(rowsOf(s.test), scores)
+		tested, scores := rowsOf(s.test), make([]float64, len(s.test)*parts.Trees.Outputs)
+		tree.NewScorer(parts.Trees).Score(tested, scores)
+		parts.AddVotes(scores, func(row, column int) float32 { return tested[column][row] })
 		return parts, slices.Collect(slices.Chunk(scores, parts.Trees.Outputs)), nil
 	}, nil
 }
 
 func (set *trainingSet) boosting() boost.Settings {
 	settings := boost.Settings{
-		Objective: boost.Multiclass, Trees: 150, Leaves: 8, LearningRate: 0.08, L2: 1, FeatureFraction: 0.15,
+		Objective: boost.Multiclass, Trees: 60, Leaves: 8, LearningRate: 0.15, L2: 1, FeatureFraction: 0.15,
 		MinLeafRows: max(1, min(20, slices.Min(set.classSizes())/4)), Seed: set.seed,
 	}
 	if len(set.labels) == 2 {
@@ -94,7 +96,7 @@ func (set *trainingSet) tellingWords(n int) []int32 {
 	var words []int32
 	dependence := make([]float64, len(totals))
 	for term, text := range set.blank.Vocabulary.Terms() {
-		if ngram.IsCharacterGram(text) || strings.Contains(text, " ") {
+		if !isWord(text) {
 			continue
 		}
 		words = append(words, int32(term))
@@ -107,3 +109,5 @@ func (set *trainingSet) tellingWords(n int) []int32 {
 	slices.SortStableFunc(words, func(a, b int32) int { return cmp.Compare(dependence[b], dependence[a]) })
 	return slices.Sorted(slices.Values(words[:min(n, len(words))]))
 }
+
+func isWord(term string) bool { return !ngram.IsCharacterGram(term) && !strings.Contains(term, " ") }

@@ -46,10 +46,11 @@ var methods = map[string]method{
 // trainingSet is a corpus with its terms counted and its folds drawn.
 type trainingSet struct {
 	corpus
-	blank  classifier.Parts // labels and vocabulary
-	counts sparse.Matrix
-	splits []split
-	seed   uint64
+	blank    classifier.Parts // labels and vocabulary
+	counts   sparse.Matrix
+	distinct []int // the first of each text's copies
+	splits   []split
+	seed     uint64
 }
 
 // Summary describes a trained classifier.
@@ -137,17 +138,17 @@ func train(ctx context.Context, c corpus, settings Settings) (classifier.Parts, 
 }
 
 func newTrainingSet(c corpus, scheme ngram.Scheme, seed uint64) *trainingSet {
-	var distinct []string
+	var distinct []int
 	seen := map[string]bool{}
-	for _, e := range c.examples {
+	for row, e := range c.examples {
 		if !seen[e.gist] {
-			seen[e.gist], distinct = true, append(distinct, e.text)
+			seen[e.gist], distinct = true, append(distinct, row)
 		}
 	}
-	vocabulary := ngram.Learn(scheme, distinct, leastTextsATerm)
+	vocabulary := ngram.Learn(scheme, c.subset(distinct).texts(), leastTextsATerm)
 	return &trainingSet{
 		corpus: c, blank: classifier.Parts{Labels: c.labels, Vocabulary: vocabulary},
-		counts: vocabulary.CountAll(c.texts()), splits: c.folds(seed), seed: seed,
+		counts: vocabulary.CountAll(c.texts()), distinct: distinct, splits: c.folds(seed), seed: seed,
 	}
 }
 

@@ -1,6 +1,7 @@
 package classifiers
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -85,6 +86,23 @@ func TestEveryMethodLearnsAndGivesTheSameBytesAtAnyThreadCount(t *testing.T) {
 		if hasTrees := len(saved.Features) > 0; hasTrees != (err == nil) || hasTrees && !slices.Equal(leaves.Classify(texts), batch) {
 			t.Errorf("%s: leaves disagrees (%v)", method, err)
 		}
+	}
+}
+
+func TestPredictionsAsJSON(t *testing.T) {
+	got, err := json.Marshal([]classifier.Prediction{{Label: "crash", Probability: 0.75}, {Probability: math.NaN()}})
+	if want := `[{"label":"crash","label_probability":0.75},{"label":null,"label_probability":null}]`; err != nil || string(got) != want {
+		t.Errorf("got %s (%v), want %s", got, err, want)
+	}
+}
+
+func TestTextsThatShareNoWord(t *testing.T) {
+	rows := each(allRows(26), func(i int) table.Labelled {
+		return table.Labelled{Text: []string{"crash", "lunch"}[i%2] + string(rune('a'+i)), Label: []string{"crash", "none"}[i%2]}
+	})
+	_, model := trained(t, rows, Settings{})
+	if got := model.Classify([]string{"crashes", "lunches"}); got[0].Label != "crash" || got[1].Label != "none" {
+		t.Error(got)
 	}
 }
 

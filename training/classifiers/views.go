@@ -11,60 +11,54 @@ import (
 	"github.com/tweetloc/tweetloc/training/linear"
 )
 
+// The values of a word and of a character n-gram that a text has.
+const wordValue, gramValue = 0.25, 0.15
+
 // viewPlan is one of the logistic regressions under the stacked classifier's trees. They differ so as to err on different texts.
 type viewPlan struct {
-	name      string
-	weighting ngram.Weighting
-	vectors   sparse.Matrix
-	c         float64
-	// contrasted scales each term by how far it tells the classes apart, after Wang and Manning's NBSVM.
-	contrasted bool
+	blank classifier.View
+	learn func(ctx context.Context, rows []int) (model.Model, error)
 }
 
 func (set *trainingSet) planViews() []viewPlan {
 	// Without IDF, the street names and hashtags of the training cities weigh less against words that every city uses.
-	present := ngram.Weighting{Scales: slices.Repeat([]float32{0.25}, set.counts.Width)}
+	present := ngram.Weighting{Scales: slices.Repeat([]float32{wordValue}, set.counts.Width)}
 	words := ngram.TFIDF(set.counts)
 	for i, term := range set.blank.Vocabulary.Terms() {
 		if ngram.IsCharacterGram(term) {
-			present.Scales[i], words.Scales[i] = 0.15, 0
+			present.Scales[i], words.Scales[i] = gramValue, 0
 		}
 	}
 	presence := present.ApplyAll(set.counts)
 	return []viewPlan{
-		{name: "presence", weighting: present, vectors: presence, c: 0.3},
-		{name: "contrast", weighting: present, vectors: presence, c: 0.1, contrasted: true},
-		{name: "words", weighting: words, vectors: words.ApplyAll(set.counts), c: 2},
+		{classifier.View{Name: "presence", Weighting: present}, set.evenRegression(presence, 0.3)},
+		// Trees lean on what suits the examples' own places, and this view holds up best in others.
+		{classifier.View{Name: "topics", Weighting: present, Vote: 3}, set.topicRegression(presence)},
+		{classifier.View{Name: "words", Weighting: words}, set.evenRegression(words.ApplyAll(set.counts), 2)},
 	}
 }
 
-func (p viewPlan) fit(ctx context.Context, set *trainingSet, rows []int) (classifier.View, error) {
-	view, data := classifier.View{Name: p.name, Weighting: p.weighting}, set.linearData(p.vectors, rows)
-	// With all classes weighing the same, a rare one gets as much of the model as a common one. Calibration restores their shares.
+// evenRegression weighs all classes the same, so that a rare one gets as much of the model as a common one. Calibration restores their shares.
+func (set *trainingSet) evenRegression(vectors sparse.Matrix, c float64) func(context.Context, []int) (model.Model, error) {
 	sizes := set.classSizes()
-	data.Weights = each(data.Labels, func(class int) float32 { return float32(len(set.examples)) / float32(len(sizes)*sizes[class]) })
-	var contrast ngram.Weighting
-	if p.contrasted {
-		bayes, err := linear.Bayes(data, 0.25)
+	return func(ctx context.Context, rows []int) (model.Model, error) {
+		data := set.linearData(vectors, rows)
+		data.Weights = each(data.Labels, func(class int) float32 { return float32(len(set.examples)) / float32(len(sizes)*sizes[class]) })
+		return linear.Logistic(ctx, data, linear.Settings{C: c, Tolerance: 1e-2})
+	}
+}
+
+// topicRegression learns weights for the texts' topics as well as for their terms.
+func (set *trainingSet) topicRegression(presence sparse.Matrix) func(context.Context, []int) (model.Model, error) {
+	topics := set.findTopics()
+	vectors := topics.appendTo(presence)
+	return func(ctx context.Context, rows []int) (model.Model, error) {
+		learnt, err := linear.Logistic(ctx, set.linearData(vectors, rows), linear.Settings{C: 0.5, Tolerance: 2e-3})
 		if err != nil {
-			return view, err
+			return learnt, err
 		}
-		for likelihoods := range slices.Chunk(bayes.Weights, data.Classes) {
-			contrast.Scales = append(contrast.Scales, slices.Max(likelihoods)-slices.Min(likelihoods))
-		}
-		data.Vectors = contrast.ApplyAll(data.Vectors)
+		return topics.moveToWords(learnt), nil
 	}
-	var err error
-	if view.Linear, err = linear.Logistic(ctx, data, linear.Settings{C: p.c, Tolerance: 1e-2}); err != nil {
-		return view, err
-	}
-	// With the contrast moved into the weights, the model takes the same vectors in every fold.
-	for term, scale := range contrast.Scales {
-		for class := range data.Classes {
-			view.Linear.Weights[term*data.Classes+class] *= scale
-		}
-	}
-	return view, nil
 }
 
 // meanViews averages the models of the folds. That needs no further fit, and keeps the scores on the scale that the trees know.
