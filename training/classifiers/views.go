@@ -29,11 +29,14 @@ func (set *trainingSet) planViews() []viewPlan {
 			present.Scales[i], words.Scales[i] = gramValue, 0
 		}
 	}
-	presence := present.ApplyAll(set.counts)
+	presence, vote := present.ApplyAll(set.counts), float32(3)
+	if len(set.labels) > 2 {
+		vote /= 2 // a margin then both raises the best class and lowers the next
+	}
 	return []viewPlan{
 		{classifier.View{Name: "presence", Weighting: present}, set.evenRegression(presence, 0.3)},
 		// Trees lean on what suits the examples' own places, and this view holds up best in others.
-		{classifier.View{Name: "topics", Weighting: present, Vote: 3}, set.topicRegression(presence)},
+		{classifier.View{Name: "topics", Weighting: present, Vote: vote}, set.topicRegression(presence)},
 		{classifier.View{Name: "words", Weighting: words}, set.evenRegression(words.ApplyAll(set.counts), 2)},
 	}
 }
