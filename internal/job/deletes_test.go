@@ -35,6 +35,22 @@ func testScrub(t *testing.T, s *site) {
 	}
 }
 
+func testOnlyDeletes(t *testing.T, s *site) {
+	rows, before := s.day(0), s.located()
+	if !slices.ContainsFunc(rows, func(t table.Tweet) bool { return t.Point == sample.Centre }) {
+		t.Fatal("no tweet has a point that the locator sets aside")
+	}
+	gone := rows[slices.IndexFunc(rows, func(t table.Tweet) bool { return t.Retweet })]
+	s.delete(gone)
+	summary := summaryOf(s.run(job.Options{}), "locate").(job.LocateSummary)
+	if summary.Tweets != 0 || summary.Incidents != 0 || summary.Table.RowsWritten != int64(len(before)-1) {
+		t.Errorf("got %v, and %v", summary, summary.Table)
+	}
+	if describe(s.located()) != describe(slices.DeleteFunc(before, func(row table.Located) bool { return row.ID == gone.ID })) {
+		t.Error("the other rows did not keep their answers")
+	}
+}
+
 func testMassDelete(t *testing.T, s *site) {
 	before := s.located()
 	incident := before[100+slices.IndexFunc(before[100:], func(row table.Located) bool { return row.Label == "crash" && row.Point.Valid() })]

@@ -78,7 +78,7 @@ func (j *job) classifies() bool { return len(j.config.Inputs.Labels) > 0 }
 // Run runs the job. Once it has the output folder's lock it returns a record, and saves it, even if it fails.
 func Run(ctx context.Context, config *Config, options Options) (*Record, error) {
 	j := &job{config: config, options: options, record: newRecord(config)}
-	if _, err := options.redoFrom(); err != nil {
+	if err := j.checkRedo(); err != nil {
 		return nil, err
 	}
 	release, err := j.open()
@@ -161,6 +161,25 @@ func (o Options) redoFrom() (time.Time, error) {
 		return day, usage.Errorf(`--redo is %q: it must be a day such as 2024-05-06, or "all"`, o.Redo)
 	}
 	return day, nil
+}
+
+// checkRedo refuses a day that lies after all the located ones, since nothing would be redone.
+func (j *job) checkRedo() error {
+	from, err := j.options.redoFrom()
+	if err != nil || from.IsZero() {
+		return err
+	}
+	parts, err := dataset.Parts(j.config.Path(dataset.Located))
+	if err != nil || len(parts) == 0 { // a first run locates every day
+		return err
+	}
+	switch newest := parts[len(parts)-1].Day; {
+	case newest.IsZero():
+		return usage.Errorf(`--redo is %s, but no located tweet has a date: give "all"`, j.options.Redo)
+	case newest.Before(from):
+		return usage.Errorf("--redo is %s, but the newest located day is %s: there is nothing to redo", j.options.Redo, newest.Format(time.DateOnly))
+	}
+	return nil
 }
 
 func plural(n int, noun string) string {

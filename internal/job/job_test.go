@@ -15,6 +15,7 @@ import (
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/internal/durable"
 	"github.com/tweetloc/tweetloc/internal/job"
+	"github.com/tweetloc/tweetloc/internal/usage"
 	"github.com/tweetloc/tweetloc/models/locator"
 	"github.com/tweetloc/tweetloc/models/manifest"
 )
@@ -28,6 +29,8 @@ func TestAfterOneNight(t *testing.T) {
 		"a dry run changes nothing":                     testDryRun,
 		"incident tweets are located without an author": testIncidentTweets,
 		"old days wait for --redo":                      testRedo,
+		"--redo needs a day to redo":                    testRedoOfNothing,
+		"kept answers are not counted":                  testOnlyDeletes,
 		"new settings wait for the gate":                testNewSettings,
 		"settings for another task do not wait":         testOtherTask,
 		"a wrong date does not shut the gate":           testStrayDate,
@@ -120,6 +123,22 @@ func testRedo(t *testing.T, s *site) {
 	s.run(job.Options{Redo: "2024-05-06"})
 	if used := s.modelsUsed(); used[live] != 3001 {
 		t.Errorf("after --redo, the rows name the models %v", used)
+	}
+}
+
+func testRedoOfNothing(t *testing.T, s *site) {
+	before := s.files()
+	for _, dry := range []bool{false, true} {
+		_, err := job.Run(t.Context(), s.config(), job.Options{Redo: "2024-05-07", DryRun: dry})
+		if !usage.Is(err) || !strings.Contains(err.Error(), "the newest located day is 2024-05-06") {
+			t.Errorf("got %v", err)
+		}
+	}
+	if !slices.Equal(s.files(), before) {
+		t.Error("the refused run changed the output")
+	}
+	if got := due(s.run(job.Options{Redo: "2024-05-01"})); !strings.Contains(got, "locate") {
+		t.Errorf("from a day before the first, ran %q", got)
 	}
 }
 

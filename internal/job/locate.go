@@ -59,7 +59,7 @@ func (a *answerer) fill(ctx context.Context, m *mirror) (fmt.Stringer, error) {
 	}
 	a.summary.Table, err = m.run(ctx, blank.Schema(), func(reusable []dataset.Part) (dataset.Change, error) {
 		earlier, err := readAnswers(ctx, reusable)
-		return earlier.keptOr(a.answer), err
+		return earlier.keptOr(a.answer, a.locator.HasOwnPoint), err
 	})
 	return a.summary, err
 }

@@ -66,7 +66,7 @@ func answerColumns(located arrow.Record) arrow.Record {
 }
 
 // keptOr returns a change that gives each tweet its earlier answer or, if it has none, a new one.
-func (a *answers) keptOr(answer dataset.Change) dataset.Change {
+func (a *answers) keptOr(answer dataset.Change, hasOwnPoint func(*table.Tweet) bool) dataset.Change {
 	if a == nil || len(a.rows) == 0 {
 		return answer
 	}
@@ -78,8 +78,13 @@ func (a *answers) keptOr(answer dataset.Change) dataset.Change {
 		chosen := make([]answerRow, len(tweets))
 		var asked []int
 		for i := range tweets {
-			var found bool
-			if chosen[i], found = a.rows[question(&tweets[i], true)]; !found {
+			earlier, found := a.rows[question(&tweets[i], true)]
+			if !found && !hasOwnPoint(&tweets[i]) {
+				// A point that the locator sets aside, such as a town's centre, was not kept in the earlier row.
+				earlier, found = a.rows[question(&tweets[i], false)]
+			}
+			if chosen[i] = earlier; !found {
+				chosen[i] = answerRow{record: int32(len(a.records)), row: int32(len(asked))}
 				asked = append(asked, i)
 			}
 		}
@@ -89,14 +94,6 @@ func (a *answers) keptOr(answer dataset.Change) dataset.Change {
 		}
 		if err != nil {
 			return nil, err
-		}
-		source := table.NewReader(fresh).Strings(table.LocationSource)
-		for n, i := range asked {
-			// A point that the locator sets aside, such as a town's centre, was not kept in the earlier row.
-			earlier, found := a.rows[question(&tweets[i], false)]
-			if chosen[i] = earlier; !found || source(n) == table.SourceGPS {
-				chosen[i] = answerRow{record: int32(len(a.records)), row: int32(n)}
-			}
 		}
 		return assemble(record, fresh, append(slices.Clip(a.records), answerColumns(fresh)), chosen)
 	}
