@@ -99,6 +99,9 @@ func Open(dir string) (*Table, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if info.Mode().IsRegular() && parquetfile.IsOtherFormat(dir) {
+		return nil, fmt.Errorf("%s is not a Parquet table: give dumps or CSV to `tweetloc ingest tweets` or `ingest crashes` first", dir)
+	}
 	if !info.IsDir() {
 		return &Table{Parts: []Part{{Name: info.Name(), Path: dir}}}, nil
 	}

@@ -43,6 +43,18 @@ func Open(path string) (*File, error) {
 	return file, err
 }
 
+// IsOtherFormat reports whether the file at path can be read, and begins as no Parquet file does, whole or cut.
+func IsOtherFormat(path string) bool {
+	source, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer source.Close()
+	var start [4]byte
+	n, _ := io.ReadFull(source, start[:])
+	return string(start[:n]) != "PAR1"[:n] && string(start[:]) != "PARE" // the second is an encrypted one
+}
+
 // NewFile reads the footer of a file of the given size. Errors call the file by name.
 func NewFile(name string, source io.ReaderAt, size int64) (*File, error) {
 	f := &File{name: name, source: source}
