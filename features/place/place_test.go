@@ -98,3 +98,19 @@ func TestAnIndexKnowsNoMoreThanRoundedPoints(t *testing.T) {
 		t.Error("the documents depend on the exact points")
 	}
 }
+
+func TestAQueryReadsABoundedPartOfAProlificAuthor(t *testing.T) {
+	tweets := make([]table.Tweet, 8000)
+	for i := range tweets {
+		ownSpot := sample.Centre.Moved(float64(i/100), float64(i%100))
+		tweets[i] = table.Tweet{UserID: "7", Text: "rain again", Point: ownSpot, CreatedAt: sample.Start.Add(time.Duration(i) * time.Minute)}
+	}
+	p := proposerFor(tweets)
+	for _, at := range []int{2000, 4000, 7999} {
+		p.Propose(nil, &corpus.Query{Tweet: tweets[at]})
+		if len(p.history) != at || len(p.haunts) > recentVisits+sampledVisits || len(p.terms) == 0 ||
+			len(p.hits) > len(p.terms)*(sightingSample+ownSample) || len(p.matched) > len(p.terms)*postingSample {
+			t.Errorf("of %d tweets it read %d visits, %d uses of %d terms and %d matches", len(p.history), len(p.haunts), len(p.hits), len(p.terms), len(p.matched))
+		}
+	}
+}
