@@ -14,7 +14,7 @@ const (
 	// MaxRecordBytes is the size of the longest line, or element of an array.
 	MaxRecordBytes = 16 << 20
 	// chunkBytes lets a chunk stay in a core's cache between being read and being parsed.
-	chunkBytes = 512 << 10
+	chunkBytes = 256 << 10
 )
 
 // Record is the text of one record, not yet validated. It lasts until its chunk is released.
