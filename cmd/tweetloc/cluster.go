@@ -11,7 +11,6 @@ import (
 	"github.com/tweetloc/tweetloc/etl/jsonscan"
 	"github.com/tweetloc/tweetloc/etl/source"
 	"github.com/tweetloc/tweetloc/internal/job"
-	"github.com/tweetloc/tweetloc/models/locator"
 )
 
 // clusterCommands are the steps that the PySpark module calls. docs/spark.md says how they fit together.
@@ -19,7 +18,6 @@ type clusterCommands struct {
 	Drive      driveCommand      `cmd:"" help:"Run the nightly job, asking on stdout for the stages that a cluster does."`
 	Select     selectCommand     `cmd:"" help:"Print those of the files named on stdin that a glob stands for, both as JSON."`
 	Splittable splittableCommand `cmd:"" help:"Say whether the file whose start is on stdin can be cut between lines."`
-	Locate     pipeCommand       `cmd:"" help:"Locate a stream of tweets as the nightly job does: those about incidents without their author."`
 	Answer     answerCommand     `cmd:"" help:"Classify and locate some parts of the tweets table, as the nightly job does."`
 	Prune      pruneCommand      `cmd:"" help:"Remove from some located parts the rows whose tweet is gone or has changed."`
 	parcelCommands
@@ -64,24 +62,6 @@ func (c *selectCommand) Run() (err error) {
 		return err
 	}
 	return json.NewEncoder(os.Stdout).Encode(names)
-}
-
-type pipeCommand struct {
-	Model string `required:"" placeholder:"MODEL" help:"A locator's folder."`
-	Label string `placeholder:"LABEL" help:"The label of incident tweets (default: crash)."`
-	locator.Options
-}
-
-func (c *pipeCommand) Run(ctx context.Context, out *output) error {
-	model, err := locator.Open(c.Model, c.Options)
-	if err != nil {
-		return err
-	}
-	summary, err := job.LocateStream(ctx, model, c.Label)
-	if err != nil {
-		return err
-	}
-	return out.Beside(dataset.Pipe).Print(summary)
 }
 
 type taskFlag struct {

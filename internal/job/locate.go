@@ -97,10 +97,6 @@ func (a *answerer) answer(tweets arrow.Record) (_ arrow.Record, err error) {
 	} else if tweets, err = a.classifier.ClassifyRecord(tweets); err != nil {
 		return nil, err
 	}
-	return a.locate(tweets)
-}
-
-func (a *answerer) locate(tweets arrow.Record) (arrow.Record, error) {
 	rows, isIncident := int(tweets.NumRows()), a.job.incidentsOf(tweets)
 	located, counts, err := a.locator.LocateRecord(locator.WithoutAuthors(tweets, isIncident))
 	if err != nil {

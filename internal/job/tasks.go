@@ -11,7 +11,6 @@ import (
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/etl/merge"
 	"github.com/tweetloc/tweetloc/models/classifier"
-	"github.com/tweetloc/tweetloc/models/link"
 	"github.com/tweetloc/tweetloc/models/locator"
 )
 
@@ -38,14 +37,6 @@ func StoreTask(ctx context.Context, parcels io.Reader, dir string, first int) er
 		return err
 	}
 	return j.runStage(ctx, j.selectGeotagged())
-}
-
-// LocateStream locates the Arrow IPC stream on standard input, to standard output. Its tweets may have been classified.
-func LocateStream(ctx context.Context, model *locator.Model, incidentLabel string) (LocateSummary, error) {
-	a := &answerer{job: &job{config: &Config{}}, locator: model}
-	a.job.config.Link.Label = link.Selection{Label: incidentLabel}.IncidentLabel()
-	_, err := dataset.Transform(ctx, dataset.Pipe, dataset.Pipe, dataset.Located, a.locate)
-	return a.summary, err
 }
 
 // LocateTask makes the located and incident tweets in dir from the tweets there, part for part, with the models in the given folders.

@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from tweetloc_spark.binary import Binary, Summary, TweetlocError, batches_feed, ship
-from tweetloc_spark.dumps import SPLIT_BYTES, deal, flags, share_count, split
+from tweetloc_spark.dumps import SPLIT_BYTES, Settings, deal, flags, share_count, split
 from tweetloc_spark.listing import Dump, list_dumps
 from tweetloc_spark.shares import Shares
 from tweetloc_spark.tally import Tally
@@ -64,20 +64,20 @@ def locate(df: DataFrame, model: PathLike, *, tally: Tally | None = None, **opti
     The model is a folder on the driver. Options are the command's flags, such as min_confidence=0.8.
     As in the nightly job, a tweet that has the incident label (label="crash") is located without its author.
     """
-    return _pipe(["cluster", "locate"], df, model, tally, flags(options))
+    return _pipe("locate", df, model, tally, options)
 
 
 def classify(df: DataFrame, model: PathLike, *, tally: Tally | None = None, **options: Any) -> DataFrame:
     """Returns the tweets with label, label_probability and classifier_id. The arguments are those of locate."""
-    return _pipe(["classify", "--tweets=-", "--out=-"], df, model, tally, flags(options))
+    return _pipe("classify", df, model, tally, options)
 
 
-def _pipe(command: list[str], df: DataFrame, model: PathLike, tally: Tally | None, options: list[str]) -> DataFrame:
+def _pipe(command: str, df: DataFrame, model: PathLike, tally: Tally | None, options: Settings) -> DataFrame:
     context, schema = df.sparkSession.sparkContext, to_arrow_schema(df.schema)
     binary, name = Binary.ship(context), ship(context, model)
 
     def arguments() -> list[str]:
-        return [*command, "--model", SparkFiles.get(name), *options]
+        return [command, "--tweets=-", "--out=-", "--model", SparkFiles.get(name), *flags(options)]
 
     def report(summary: Summary) -> None:
         if tally and (task := TaskContext.get()):
