@@ -18,6 +18,7 @@ type clusterCommands struct {
 	Drive      driveCommand      `cmd:"" help:"Run the nightly job, asking on stdout for the stages that a cluster does."`
 	Select     selectCommand     `cmd:"" help:"Print those of the files named on stdin that a glob stands for, both as JSON."`
 	Splittable splittableCommand `cmd:"" help:"Say whether the file whose start is on stdin can be cut between lines."`
+	Geotagged  geotaggedCommand  `cmd:"" help:"Select the geotagged tweets from some parts of the tweets table."`
 	Answer     answerCommand     `cmd:"" help:"Classify and locate some parts of the tweets table, as the nightly job does."`
 	Prune      pruneCommand      `cmd:"" help:"Remove from some located parts the rows whose tweet is gone or has changed."`
 	parcelCommands
@@ -67,6 +68,10 @@ func (c *selectCommand) Run() (err error) {
 type taskFlag struct {
 	Dir string `required:"" placeholder:"DIR" help:"The task's scratch folder."`
 }
+
+type geotaggedCommand struct{ taskFlag }
+
+func (c *geotaggedCommand) Run(ctx context.Context) error { return job.GeotaggedTask(ctx, c.Dir) }
 
 type pruneCommand struct {
 	configFlag `embed:""`

@@ -29,11 +29,16 @@ func newTask(config Config, dir string) (_ *job, err error) {
 
 // StoreTask writes settled parcels as parts of the tweets and geotagged tables in dir, as merge.Store describes.
 func StoreTask(ctx context.Context, parcels io.Reader, dir string, first int) error {
-	j, err := newTask(Config{}, dir)
-	if err != nil {
+	if err := merge.Store(ctx, parcels, filepath.Join(dir, earlierTable), first, filepath.Join(dir, dataset.Tweets)); err != nil {
 		return err
 	}
-	if err := merge.Store(ctx, parcels, j.config.Path(earlierTable), first, j.config.Path(dataset.Tweets)); err != nil {
+	return GeotaggedTask(ctx, dir)
+}
+
+// GeotaggedTask makes the geotagged tweets in dir from the tweets there, part for part.
+func GeotaggedTask(ctx context.Context, dir string) error {
+	j, err := newTask(Config{}, dir)
+	if err != nil {
 		return err
 	}
 	return j.runStage(ctx, j.selectGeotagged())

@@ -271,6 +271,20 @@ class TestInOneSession:
         (posted,) = read_table(tmp_path / "out/tweets")["created_at"].to_pylist()
         assert posted.isoformat() == "2024-05-05T18:00:00+00:00"
 
+    def test_a_removed_table_is_made_again(self, spark, site):
+        def same_night(*removed):
+            for table in removed:
+                for out in ("spark", "single"):
+                    shutil.rmtree(site.folder / out / table)
+            assert night.main([f"--config={site.folder}/spark.toml", "--quiet"]) == 0
+            site.run()
+            assert_same_tables(site.folder / "spark", site.folder / "single", TABLES)
+
+        same_night()
+        same_night("geotagged", "incident_tweets")
+        (site.dumps / "b.tar").unlink()  # so that a day's rows must leave the other tables
+        same_night("tweets")
+
     def test_a_folder_of_run_is_refused(self, spark, site, capfd):
         site.run()
         assert night.main(["--config", str(site.folder / "single.toml"), "--quiet"]) == 1

@@ -29,7 +29,8 @@ def answer(context: SparkContext, tables: Tables, request: Mapping[str, Any], co
     present, located = set(tables.parts(TWEETS)), set(tables.parts(LOCATED))
     redo_from = request.get("redo_from", "~") if request["settings"] == state.settings else ""
     afresh = {part for part in present if part >= redo_from or part not in located}
-    stale = list(dict.fromkeys(state.stale + sorted(afresh)))
+    tables.mark_stale([*sorted(afresh), *_lacking_incidents(tables, request)])
+    stale = state.stale
     if not stale and all(folder.files(table) for table in _outputs(request)):
         return {"table": {"rows": sum(state.rows.values())}}
 
@@ -44,9 +45,16 @@ def answer(context: SparkContext, tables: Tables, request: Mapping[str, Any], co
 
 def prune(context: SparkContext, tables: Tables, request: Mapping[str, Any], config: str) -> None:
     """Removes the located rows whose tweet is gone or has changed, which takes no model. Their parts stay out of date."""
+    tables.mark_stale(_lacking_incidents(tables, request))
     if stale := sorted(set(tables.state.stale) & set(tables.parts(LOCATED))):
         work = [(part, True) for part in stale]
         tables.commit(_remake(context, tables, request, "prune", {"config": config}, work).changes)
+
+
+def _lacking_incidents(tables: Tables, request: Mapping[str, Any]) -> list[str]:
+    """Returns every located part if the table of incident tweets was removed."""
+    removed = request["incidents"] and not tables.folder.files(INCIDENT_TWEETS)
+    return tables.parts(LOCATED) if removed else []
 
 
 def _outputs(request: Mapping[str, Any]) -> list[str]:

@@ -11,6 +11,7 @@ from tweetloc_spark.binary import Binary, Summary, TweetlocError
 from tweetloc_spark.dumps import Piece, deal, share_count, split
 from tweetloc_spark.listing import Dump, list_dumps, look_up
 from tweetloc_spark.recall import recall
+from tweetloc_spark.restore import restore
 from tweetloc_spark.shares import Shares
 from tweetloc_spark.storage import Folder
 from tweetloc_spark.store import store
@@ -26,6 +27,7 @@ def ingest(context: SparkContext, tables: Tables, request: Mapping[str, Any], sp
     binary, settings = Binary.ship(context), request["settings"]
     summary: Summary = {"table": f"{tables.folder.location}/{TWEETS}", "days": [], "unreadable": [], "unmatched": []}
     dumps = _find(binary, request, summary)
+    restore(context, binary, tables)
     meaning = {key: value for key, value in settings.items() if key != "max_bad"}  # which changes no row
     stamps = {dump.location: json.dumps([dump.size, dump.modified, meaning]) for dump in dumps}
     fresh = [dump for dump in dumps if tables.state.dumps.get(dump.location) != stamps[dump.location]]
@@ -50,7 +52,7 @@ def ingest(context: SparkContext, tables: Tables, request: Mapping[str, Any], sp
     read = {dump.location for dump in cuts}
     changed = [name.removeprefix(f"{TWEETS}/") for name, _ in changes if name.startswith(f"{TWEETS}/utc_date=")]
     changed = [part for part in changed if part != EMPTY_PART]
-    tables.state.stale = list(dict.fromkeys(tables.state.stale + changed))
+    tables.mark_stale(changed)
     tables.state.dumps |= {location: stamps[location] for location in read}
     tables.commit(changes + _set_aside(tables.folder, total["problems"], read))
     summary["days"] = sorted({posixpath.dirname(part).removeprefix("utc_date=") for part in changed})

@@ -59,6 +59,9 @@ class Tables:
     def parts(self, table: str) -> list[str]:
         return [part for part in self.folder.files(table, ".parquet") if part != EMPTY_PART]
 
+    def mark_stale(self, parts: Iterable[str]) -> None:
+        self.state.stale = list(dict.fromkeys([*self.state.stale, *parts]))
+
     def emptiness(self, table: str, changes: Iterable[Change], empty: str | None) -> list[Change]:
         """Returns the change that gives a table its file without rows if and only if it will have no other."""
         parts = {f"{table}/{part}": True for part in self.parts(table)}
