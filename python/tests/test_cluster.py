@@ -291,7 +291,7 @@ class TestInOneSession:
         assert "was made by `tweetloc run`" in capfd.readouterr().err
 
     @pytest.mark.skipif(not WEED, reason="needs seaweedfs")
-    def test_dumps_and_tables_may_be_on_s3(self, cluster, spark, bucket, site):
+    def test_dumps_and_tables_may_be_on_s3(self, cluster, spark, bucket, site, capfd):
         bucket.start(cluster)
         config, tables = site.folder / "third.toml", site.folder / "downloaded"
         config.write_text(config.read_text().replace("dumps/*", f"{bucket.uri}/dumps/**/*.*"))
@@ -307,6 +307,9 @@ class TestInOneSession:
 
         bucket.upload(site.dumps, "dumps")
         same_night()
+        for elsewhere in ([], [f"--tables={bucket.uri}/mistyped"]):
+            assert night.main([f"--config={config}", "--quiet", *elsewhere]) == 1
+            assert "the same --tables as before" in capfd.readouterr().err
         same_night("--redo", "2024-05-09")
         assert site.summary("third", "ingest tweets")["read"] == 0
         assert 0 < site.summary("third", "locate")["tweets"] < read_table(tables / "located").num_rows

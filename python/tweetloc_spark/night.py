@@ -29,6 +29,10 @@ def _serve(request: Mapping[str, Any], options: argparse.Namespace) -> Summary:
     elsewhere = _place(folder) != _place(out)
     if elsewhere and holds_tables(out):
         raise TweetlocError(f"tweetloc: this job keeps its tables in {out.location}: leave out --tables")
+    if any(Path(out.location, request["points"]).rglob("*.parquet")) and not holds_tables(folder):
+        raise TweetlocError(
+            f"tweetloc: {folder.location} lacks this job's tables: give the same --tables as before, or a new out"
+        )
     tables = Tables(folder)
     try:
         if request["request"] == "ingest":

@@ -30,7 +30,7 @@ func mainDirections(m sparse.Matrix, seed uint64) []float32 {
 		var gram mat.Dense
 		var eigen mat.EigenSym
 		gram.Mul(basis.T(), image)
-		eigen.Factorize(mat.NewSymDense(topicCount, gram.RawMatrix().Data), true)
+		eigen.Factorize(mat.NewSymDense(topicCount, gram.RawMatrix().Data), true) // fails only on values that are not finite
 		values := eigen.Values(nil)
 		eigen.VectorsTo(&gram)
 		gram.Apply(func(_, j int, value float64) float64 {

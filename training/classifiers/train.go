@@ -4,6 +4,7 @@ package classifiers
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -107,6 +108,9 @@ func train(ctx context.Context, c corpus, settings Settings) (classifier.Parts, 
 	ctx = progress.Hidden(ctx) // a bar for each of the many small fits would tell nothing
 	method := methods[settings.method()]
 	set := newTrainingSet(c, method.scheme, settings.Seed)
+	if set.counts.Width == 0 {
+		return classifier.Parts{}, Summary{}, errors.New("no two labelled texts share a term, so there is nothing to learn: add examples")
+	}
 	fit, err := method.prepare(ctx, set)
 	if err != nil {
 		return classifier.Parts{}, Summary{}, err

@@ -173,6 +173,7 @@ func TestRefusals(t *testing.T) {
 		rows     []table.Labelled
 		settings Settings
 	}{
+		"share a term":                      {rows: each(allRows(12), func(i int) table.Labelled { return table.Labelled{Text: string(rune('a' + i)), Label: rows[i].Label} })},
 		"no labelled texts":                 {},
 		`every text has the label "crash"`:  {rows: written(1, 30, roads(1), 0, " ")},
 		"too few examples: 6 different":     {rows: slices.Repeat(rows[:6], 9)},
