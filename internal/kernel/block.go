@@ -26,18 +26,27 @@ func (b *Block) Plane(plane int) []byte { return b.planes[plane*BlockRows:][:Blo
 
 // Seal readies the block for groves, once all its planes are filled.
 func (b *Block) Seal() {
-	half := len(b.planes) / 2
+	half, sign := len(b.planes)/2, uint64(signFlip())*eachByte
 	for start := 0; start < half; start += BlockRows {
 		own, raised := (*[BlockRows]byte)(b.planes[start:]), (*[BlockRows]byte)(b.planes[half+start:])
 		for w := range BlockRows / 8 {
 			word := binary.LittleEndian.Uint64(own[8*w:])
-			binary.LittleEndian.PutUint64(raised[8*w:], (word&^highBits+eachByte)^word&highBits)
+			binary.LittleEndian.PutUint64(own[8*w:], word^sign)
+			binary.LittleEndian.PutUint64(raised[8*w:], (word&^highBits+eachByte)^word&highBits^sign)
 		}
 		if level == portable {
 			transpose(own)
 			transpose(raised)
 		}
 	}
+}
+
+// signFlip is what ranks are XORed with before they are compared. AVX2 can order only signed bytes.
+func signFlip() byte {
+	if level == avx2 {
+		return 0x80
+	}
+	return 0
 }
 
 // transpose turns a byte for each row into a word for each bit, and back: in each

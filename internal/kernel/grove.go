@@ -20,19 +20,17 @@ type Step struct {
 
 // Grove scores a block of rows by running every step of its trees on all of them, with no branch.
 type Grove struct {
-	steps      []uint32 // step after step, each for all trees
-	values     [GroveTrees][]float64
-	valueBytes *[GroveTrees][8][64]byte // byte b of each leaf's value; nil if a tree has over 64 leaves
+	steps      []uint32                       // step after step, each for all trees
+	values     [GroveTrees][MaxLeaves]float64 // of a length that no leaf can overstep
+	valueBytes *[GroveTrees][8][64]byte       // byte b of each leaf's value; nil if a tree has over 64 leaves
 }
 
 // NewGrove takes the steps and leaf values of up to GroveTrees trees.
 func NewGrove(steps [][]Step, values [][]float64) *Grove {
 	g, longest := &Grove{}, 0
-	for tree := range g.values {
-		g.values[tree] = []float64{0}
-		if tree < len(steps) {
-			g.values[tree], longest = values[tree], max(longest, len(steps[tree]))
-		}
+	for tree := range steps {
+		copy(g.values[tree][:], values[tree])
+		longest = max(longest, len(steps[tree]))
 	}
 	for i := range longest {
 		for tree := range GroveTrees {
@@ -40,13 +38,13 @@ func NewGrove(steps [][]Step, values [][]float64) *Grove {
 			if tree < len(steps) && i < len(steps[tree]) {
 				step = steps[tree][i]
 			}
-			g.steps = append(g.steps, uint32(step.Plane*BlockRows), uint32(step.Leaf)*0x01010101, uint32(step.First)*0x01010101)
+			g.steps = append(g.steps, uint32(step.Plane*BlockRows), uint32(step.Leaf)*0x01010101, uint32(step.First^signFlip())*0x01010101)
 		}
 	}
 	if longest < 64 {
 		g.valueBytes = new([GroveTrees][8][64]byte)
-		for tree, values := range g.values {
-			for leaf, value := range values {
+		for tree := range steps {
+			for leaf, value := range values[tree] {
 				for b := range 8 {
 					g.valueBytes[tree][b][leaf] = byte(math.Float64bits(value) >> (8 * b))
 				}
@@ -81,10 +79,9 @@ func (g *Grove) addLeaves(b *Block) {
 		addLeavesAVX512(g.valueBytes, &b.leaves, &b.Sums)
 		return
 	}
-	for tree := 0; tree < GroveTrees; tree += 2 {
-		first, second := g.values[tree], g.values[tree+1]
-		for row := range b.Sums {
-			b.Sums[row] = b.Sums[row] + first[b.leaves[tree][row]] + second[b.leaves[tree+1][row]]
-		}
+	values, at := &g.values, &b.leaves
+	for row := range &b.Sums {
+		b.Sums[row] = b.Sums[row] + values[0][at[0][row]] + values[1][at[1][row]] + values[2][at[2][row]] + values[3][at[3][row]] +
+			values[4][at[4][row]] + values[5][at[5][row]] + values[6][at[6][row]] + values[7][at[7][row]]
 	}
 }

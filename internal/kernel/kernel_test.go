@@ -43,7 +43,7 @@ func TestRank(t *testing.T) {
 func testRank[F float32 | float64](t *testing.T) {
 	agree(t, 200, func(random *rand.Rand) []byte {
 		tenth := func() float64 { return float64(random.IntN(400)-200) / 10 }
-		cuts := draw(random.IntN(MaxCuts+1), tenth)
+		cuts := draw([]int{random.IntN(MaxCuts + 1), random.IntN(15), 15, 16}[random.IntN(4)], tenth)
 		slices.Sort(cuts)
 		values := draw(random.IntN(300), func() F {
 			return F([]float64{tenth(), tenth(), tenth(), math.NaN(), math.Inf(1), math.Inf(-1)}[random.IntN(6)])

@@ -7,6 +7,7 @@ var level = portable
 // These stand in for the assembly, and are never called at the portable level.
 var (
 	rank64AVX512               func(ladder *[256]float64, values []float64, ranks []byte)
+	rankFew32AVX2              func(ladder *[256]float32, values []float32, ranks []byte)
 	rank32AVX512, rank32AVX2   func(ladder *[256]float32, values []float32, ranks []byte)
 	descendAVX512, descendAVX2 func(steps []uint32, planes []byte, leaves *[8][64]byte)
 	descendTwoAVX512           func(steps []uint32, planesA, planesB []byte, leavesA, leavesB *[8][64]byte)

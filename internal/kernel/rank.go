@@ -41,7 +41,12 @@ func (l *Ladder[F]) Rank(values []F, ranks []byte) {
 		}
 		if level == avx2 {
 			done = len(values) &^ 31
-			rank32AVX2((*[256]float32)(ladder), any(values).([]float32)[:done], ranks)
+			const sixteenthCut = 8
+			if whole := any(values).([]float32)[:done]; ladder[sixteenthCut] > math.MaxFloat32 {
+				rankFew32AVX2((*[256]float32)(ladder), whole, ranks)
+			} else {
+				rank32AVX2((*[256]float32)(ladder), whole, ranks)
+			}
 		}
 	case *Ladder[float64]:
 		if level == avx512 {

@@ -14,6 +14,9 @@ func rank64AVX512(ladder *[256]float64, values []float64, ranks []byte)
 func rank32AVX2(ladder *[256]float32, values []float32, ranks []byte)
 
 //go:noescape
+func rankFew32AVX2(ladder *[256]float32, values []float32, ranks []byte)
+
+//go:noescape
 func descendAVX512(steps []uint32, planes []byte, leaves *[8][64]byte)
 
 //go:noescape

@@ -14,35 +14,41 @@ const (
 	descend    = "func(steps []uint32, planes []byte, leaves *[8][64]byte)"
 )
 
-// eachStep runs the steps of all trees on one vector of rows, at the given offset in each of the named blocks.
-func eachStep(vector func() VecVirtual, offset int, blocks []string, split func(ranks Mem, leaf, first, added, at VecVirtual)) {
+// rows is one vector of rows: the name of its block, and its offset there.
+type rows struct {
+	block  string
+	offset int
+}
+
+// eachStep runs the steps of some of the trees on the given vectors of rows.
+func eachStep(vector func() VecVirtual, firstTree, trees int, vectors []rows, split func(ranks Mem, leaf, first, added, at VecVirtual)) {
 	steps, n := slice("steps")
 	one, added := splat(0x01010101, vector()), splat(0, vector())
-	planes, at := make([]Mem, len(blocks)), make([][groveTrees]VecVirtual, len(blocks))
-	for b, name := range blocks {
-		planes[b] = base("planes" + name)
-		for tree := range groveTrees {
-			at[b][tree] = vector()
-			VMOVAPS(added, at[b][tree])
+	planes, at := make([]Mem, len(vectors)), make([][groveTrees]VecVirtual, len(vectors))
+	for v, rows := range vectors {
+		planes[v] = base("planes" + rows.block).Offset(rows.offset)
+		for tree := firstTree; tree < firstTree+trees; tree++ {
+			at[v][tree] = vector()
+			VMOVAPS(added, at[v][tree])
 		}
 	}
-	loop(fmt.Sprint("steps", offset), n, groveTrees*stepWords, func(i Register) {
+	loop(fmt.Sprint("steps", firstTree), n, groveTrees*stepWords, func(i Register) {
 		VPADDB(one, added, added)
-		for tree := range groveTrees {
+		for tree := firstTree; tree < firstTree+trees; tree++ {
 			step := steps.Idx(i, 4).Offset(4 * stepWords * tree)
 			plane, leaf, first := GP64(), vector(), vector()
 			MOVL(step, plane.As32())
 			VPBROADCASTD(step.Offset(4), leaf)
 			VPBROADCASTD(step.Offset(8), first)
-			for b := range blocks {
-				split(planes[b].Idx(plane, 1).Offset(offset), leaf, first, added, at[b][tree])
+			for v := range vectors {
+				split(planes[v].Idx(plane, 1), leaf, first, added, at[v][tree])
 			}
 		}
 	})
-	for b, name := range blocks {
-		leaves := pointer("leaves" + name)
-		for tree := range groveTrees {
-			VMOVUPS(at[b][tree], leaves.Offset(64*tree+offset))
+	for v, rows := range vectors {
+		leaves := pointer("leaves" + rows.block)
+		for tree := firstTree; tree < firstTree+trees; tree++ {
+			VMOVUPS(at[v][tree], leaves.Offset(64*tree+rows.offset))
 		}
 	}
 }
@@ -56,24 +62,23 @@ func descendAVX512() {
 		VPBLENDMB(added, at, right, at)
 	}
 	function("descendAVX512", descend)
-	eachStep(ZMM, 0, []string{""}, split)
+	eachStep(ZMM, 0, groveTrees, []rows{{}}, split)
 	finish()
 	function("descendTwoAVX512", "func(steps []uint32, planesA, planesB []byte, leavesA, leavesB *[8][64]byte)")
-	eachStep(ZMM, 0, []string{"A", "B"}, split)
+	eachStep(ZMM, 0, groveTrees, []rows{{block: "A"}, {block: "B"}}, split)
 	finish()
 }
 
+// descendAVX2 takes signed ranks. Its registers hold half of the trees at a time.
 func descendAVX2() {
 	function("descendAVX2", descend)
-	for _, offset := range []int{0, 32} {
-		eachStep(YMM, offset, []string{""}, func(ranks Mem, leaf, first, added, at VecVirtual) {
+	for _, firstTree := range []int{0, groveTrees / 2} {
+		eachStep(YMM, firstTree, groveTrees/2, []rows{{}, {offset: 32}}, func(ranks Mem, leaf, first, added, at VecVirtual) {
 			right := YMM()
-			VPMINUB(ranks, first, right)
-			VPCMPEQB(first, right, right)
-			VPAND(added, right, right)
-			VPCMPEQB(at, leaf, leaf)
-			VPAND(leaf, right, right)
-			VPMAXUB(right, at, at) // the added leaf has the highest number so far
+			VPCMPGTB(ranks, first, right)
+			VPOR(leaf, right, right) // a row that stays is sought in leaf 255, where none is before the last step
+			VPCMPEQB(at, right, right)
+			VPBLENDVB(right, added, at, at)
 		})
 	}
 	finish()

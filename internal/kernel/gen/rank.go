@@ -97,38 +97,55 @@ func (w width) lookUp(table Mem, vectors int, at VecVirtual, bits map[int]VecVir
 	return entries
 }
 
+// lookUpAVX2 is lookUp for float32, which beats a gather in tables of up to four vectors.
+func lookUpAVX2(table Mem, vectors int, at VecVirtual) VecVirtual {
+	entries, half := YMM(), vectors/2
+	if half == 0 {
+		VPERMPS(table, at, entries)
+		return entries
+	}
+	low, high := lookUpAVX2(table, half, at), lookUpAVX2(table.Offset(32*half), half, at)
+	VPSLLD(U8(29-half), at, entries) // brings the bit that is worth 8*half to the sign
+	VBLENDVPS(entries, high, low, entries)
+	return entries
+}
+
 // rankAVX2 takes a multiple of 32 values, whose four searches hide each other's latency.
-func rankAVX2() {
-	function("rank32AVX2", "func(ladder *[256]float32, values []float32, ranks []byte)")
+// They start at the first entry of the given level, so that entry's parent must be infinite.
+func rankAVX2(name string, firstLevel int) {
+	function(name, "func(ladder *[256]float32, values []float32, ranks []byte)")
 	ladder, ranks := pointer("ladder"), base("ranks")
 	values, n := slice("values")
 	loop("values", n, 32, func(i Register) {
-		var at [4]VecVirtual
+		const notGreaterOrEqual, unordered = 0x19, 0x03
+		var value, at [4]VecVirtual // at counts from the level's first entry
 		for v := range at {
-			at[v] = splat(1, YMM())
+			value[v], at[v] = YMM(), YMM()
+			VMOVUPS(values.Idx(i, 4).Offset(32*v), value[v])
+			VPXOR(value[v], value[v], at[v])
 		}
-		for level := range 8 {
+		for level := firstLevel; level < 8; level++ {
 			Comment(fmt.Sprint("level ", level))
 			for v := range at {
-				cut := YMM()
-				if level < 4 {
-					VPERMPS(ladder.Offset(level/3*32), at[v], cut)
+				cut, entries := YMM(), ladder.Offset(4<<level)
+				if vectors := 1 << (level - firstLevel) / 8; vectors <= 4 {
+					cut = lookUpAVX2(entries, vectors, at[v])
 				} else {
 					all := YMM()
 					VPCMPEQD(at[v], at[v], all)
 					VPXOR(at[v], at[v], cut)
-					VGATHERDPS(all, ladder.Idx(at[v], 4), cut)
+					VGATHERDPS(all, entries.Idx(at[v], 4), cut)
 				}
-				const notGreaterOrEqual = 0x19
-				VCMPPS(U8(notGreaterOrEqual), values.Idx(i, 4).Offset(32*v), cut, cut)
+				VCMPPS(U8(notGreaterOrEqual), value[v], cut, cut)
 				VPADDD(at[v], at[v], at[v])
 				VPSUBD(cut, at[v], at[v])
 			}
 		}
-		low := splat(0xff, YMM())
 		for v := range at {
-			high := XMM()
-			VPAND(low, at[v], at[v])
+			missing, high := YMM(), XMM()
+			VCMPPS(U8(unordered), value[v], value[v], missing)
+			VPSRLD(U8(24), missing, missing)
+			VPOR(missing, at[v], at[v])
 			VEXTRACTI128(U8(1), at[v], high)
 			VPACKUSDW(high, at[v].AsX(), high)
 			VPACKUSWB(high, high, high)
