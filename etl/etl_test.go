@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -20,7 +20,7 @@ const dump = `{"id":1,"created_at":"2016-07-25T12:00:00.5Z","user_id":7,"text":"
 {"delete":{"status":{"id":9}}}
 `
 
-func sameAfterIngestingAgain[T any](t *testing.T, content string, rows func(arrow.Record) ([]T, error),
+func sameAfterIngestingAgain[T any](t *testing.T, content string, rows func(arrow.RecordBatch) ([]T, error),
 	ingest func(context.Context, []string, string, intake.Settings) (*Summary, error),
 ) {
 	var tables [2]string

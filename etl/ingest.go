@@ -59,7 +59,7 @@ func ingest[T any](ctx context.Context, newReader func(intake.Settings) (intake.
 	for {
 		summary, err := ingestAll(ctx, reader, kind, paths, dir)
 		if bad, is := errors.AsType[intake.Unreadable](err); is && reader.Options.Unattended {
-			summary = &Summary{Report: intake.Report{Unreadable: []intake.Unreadable{bad}}}
+			summary = &Summary{Unreadable: []intake.Unreadable{bad}}
 		} else if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -38,20 +38,20 @@ func StreamCrashes(ctx context.Context, inputs []string, w io.Writer, settings i
 	if err != nil {
 		return nil, err
 	}
-	return stream(ctx, reader, inputs, w, func(batch *intake.Batch[table.Crash]) arrow.Record { return table.CrashRecord(batch.Rows) })
+	return stream(ctx, reader, inputs, w, func(batch *intake.Batch[table.Crash]) arrow.RecordBatch { return table.CrashRecord(batch.Rows) })
 }
 
 var errUnwanted = errors.New("the stream has ended")
 
-func stream[T any](ctx context.Context, reader intake.Reader[T], inputs []string, w io.Writer, convert func(*intake.Batch[T]) arrow.Record) (*StreamSummary, error) {
+func stream[T any](ctx context.Context, reader intake.Reader[T], inputs []string, w io.Writer, convert func(*intake.Batch[T]) arrow.RecordBatch) (*StreamSummary, error) {
 	paths, err := source.Expand(inputs)
 	if err != nil {
 		return nil, err
 	}
 	defer showProgress(ctx, &reader, paths).Done()
 	summary, schema := &StreamSummary{noun: reader.Noun}, convert(new(intake.Batch[T])).Schema()
-	_, err = dataset.WriteStream(w, func(yield func(arrow.Record, error) bool) {
-		var held []arrow.Record
+	_, err = dataset.WriteStream(w, func(yield func(arrow.RecordBatch, error) bool) {
+		var held []arrow.RecordBatch
 		var rows int64
 		flush := func() error {
 			if !yield(table.Concat(schema, held)) {
@@ -61,7 +61,7 @@ func stream[T any](ctx context.Context, reader intake.Reader[T], inputs []string
 			return nil
 		}
 		var err error
-		summary.Report, err = intake.Run(ctx, reader, paths, convert, func(record arrow.Record) error {
+		summary.Report, err = intake.Run(ctx, reader, paths, convert, func(record arrow.RecordBatch) error {
 			if record.NumRows() > 0 {
 				held, rows = append(held, record), rows+record.NumRows()
 			}

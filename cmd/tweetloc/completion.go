@@ -61,7 +61,7 @@ func (c *completionCommand) Run(parsed *kong.Context, out *output) error {
 func complete(node *kong.Node, line string) []string {
 	start := strings.LastIndexByte(line, ' ') + 1
 	var waiting *kong.Flag // for its value
-	for _, word := range strings.Fields(line[:start]) {
+	for word := range strings.FieldsSeq(line[:start]) {
 		if waiting != nil {
 			waiting = nil
 			continue

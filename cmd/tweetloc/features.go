@@ -26,8 +26,8 @@ Example:
 }
 
 func (c *featuresCommand) Run(ctx context.Context, out *output) error {
-	settings := locators.Settings{Timezone: c.Timezone, NoAuthor: c.NoAuthor, Centres: c.Centre, NotCentres: c.NotCentre}
-	settings.Features = c.Features
+	settings := locators.Settings{Timezone: c.Timezone, NoAuthor: c.NoAuthor, Centres: c.Centre, NotCentres: c.NotCentre,
+		Features: c.Features}
 	summary, err := locators.WritePairs(ctx, c.Tweets, c.Out, settings)
 	if err != nil {
 		return err

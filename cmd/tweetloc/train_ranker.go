@@ -51,5 +51,5 @@ func queriesOf(set *ranking.Set, err error) (*rankers.Queries, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rankers.Queries{Data: boost.Data{Names: set.Names, Columns: set.Columns, Labels: set.Labels, Groups: set.Groups}, IDs: set.IDs}, nil
+	return &rankers.Queries{Names: set.Names, Columns: set.Columns, Labels: set.Labels, Groups: set.Groups, IDs: set.IDs}, nil
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/sample"
@@ -38,7 +38,7 @@ func names(dir string) (found []string) {
 	return found
 }
 
-func unchanged(record arrow.Record) (arrow.Record, error) { return record, nil }
+func unchanged(record arrow.RecordBatch) (arrow.RecordBatch, error) { return record, nil }
 
 func TestRowsInAnyOrderGoToTheirDays(t *testing.T) {
 	rows := append(sample.New(sample.Settings{Tweets: 200, Days: 40}).Rows(), table.Tweet{ID: "undated"})
@@ -62,7 +62,7 @@ func TestTransformMirrorsItsInputAndKeepsTheOldOutputOnFailure(t *testing.T) {
 	rows := sample.New(sample.Settings{Tweets: 10_000, Days: 2}).Rows()
 	must(dataset.WriteTable(t.Context(), in, dataset.Tweets, dataset.Of(table.TweetRecord(rows))))
 	must(dataset.Transform(t.Context(), in, out, dataset.Classified, unchanged))
-	_, err := dataset.Transform(t.Context(), in, out, dataset.Classified, func(arrow.Record) (arrow.Record, error) { return nil, io.ErrNoProgress })
+	_, err := dataset.Transform(t.Context(), in, out, dataset.Classified, func(arrow.RecordBatch) (arrow.RecordBatch, error) { return nil, io.ErrNoProgress })
 	if !errors.Is(err, io.ErrNoProgress) || !reflect.DeepEqual(read(t, out), rows) || !slices.Equal(names(in), names(out)) {
 		t.Errorf("got %v and parts %v", err, names(out))
 	}
@@ -101,7 +101,7 @@ func TestStreamThatFailsCannotPassForWhole(t *testing.T) {
 	rows := sample.New(sample.Settings{Tweets: 50}).Rows()
 	for _, failure := range []error{nil, io.ErrNoProgress} {
 		var pipe bytes.Buffer
-		_, _ = dataset.WriteStream(&pipe, func(yield func(arrow.Record, error) bool) {
+		_, _ = dataset.WriteStream(&pipe, func(yield func(arrow.RecordBatch, error) bool) {
 			_ = yield(table.TweetRecord(rows).NewSlice(0, 20), nil) && yield(table.TweetRecord(rows).NewSlice(20, 50), failure)
 		})
 		dir := t.TempDir()

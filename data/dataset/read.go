@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 )
@@ -17,13 +17,13 @@ func Read(ctx context.Context, path string, columns ...string) Records {
 	}
 	t, err := Open(path)
 	if err != nil {
-		return func(yield func(arrow.Record, error) bool) { yield(nil, err) }
+		return func(yield func(arrow.RecordBatch, error) bool) { yield(nil, err) }
 	}
 	return t.Records(ctx, columns...)
 }
 
 // ReadRows reads a whole table into memory through a conversion such as table.Crashes.
-func ReadRows[T any](ctx context.Context, path string, convert func(arrow.Record) ([]T, error), columns ...string) ([]T, error) {
+func ReadRows[T any](ctx context.Context, path string, convert func(arrow.RecordBatch) ([]T, error), columns ...string) ([]T, error) {
 	var all []T
 	for record, err := range Read(ctx, path, columns...) {
 		if err != nil {
@@ -40,7 +40,7 @@ func ReadRows[T any](ctx context.Context, path string, convert func(arrow.Record
 
 // Geotagged is a conversion for ReadRows that keeps only the tweets with a point of their own.
 // They share no memory with the other rows, so a table of any size can be read for its 1%.
-func Geotagged(record arrow.Record) ([]table.Tweet, error) {
+func Geotagged(record arrow.RecordBatch) ([]table.Tweet, error) {
 	r := table.NewReader(record)
 	point, source := r.Points(), r.Strings(table.LocationSource)
 	if r.Err() != nil {
@@ -64,8 +64,8 @@ func Geotagged(record arrow.Record) ([]table.Tweet, error) {
 }
 
 // Of returns a stream of the given records.
-func Of(records ...arrow.Record) Records {
-	return func(yield func(arrow.Record, error) bool) {
+func Of(records ...arrow.RecordBatch) Records {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		for _, record := range records {
 			if !yield(record, nil) {
 				return

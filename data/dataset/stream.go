@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/tweetloc/tweetloc/data/table"
 )
@@ -16,7 +16,7 @@ const pipeBuffer = 1 << 16
 
 // ReadStream yields the batches of an Arrow IPC stream.
 func ReadStream(r io.Reader) Records {
-	return func(yield func(arrow.Record, error) bool) {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		stream, err := ipc.NewReader(bufio.NewReaderSize(r, pipeBuffer))
 		if err != nil {
 			yield(nil, fmt.Errorf("the input is not an Arrow IPC stream: %w", err))
@@ -24,7 +24,7 @@ func ReadStream(r io.Reader) Records {
 		}
 		batches := 0
 		for ; stream.Next(); batches++ {
-			record := stream.Record()
+			record := stream.RecordBatch()
 			record.Retain() // or the next batch would clear it
 			if !yield(withoutViews(record), nil) {
 				return

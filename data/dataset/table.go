@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 )
@@ -43,7 +43,7 @@ const (
 )
 
 // Records is a stream of batches. Those that this package returns have at least one, perhaps empty, so the schema is always known.
-type Records = iter.Seq2[arrow.Record, error]
+type Records = iter.Seq2[arrow.RecordBatch, error]
 
 // Part is one file of a table.
 type Part struct {
@@ -64,7 +64,7 @@ func dayOf(name string) (day time.Time, partitioned bool) {
 
 // Records yields the part's row groups, with the named columns or with all.
 func (p Part) Records(ctx context.Context, columns ...string) Records {
-	return func(yield func(arrow.Record, error) bool) {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		file, err := parquetfile.Open(p.Path)
 		if err != nil {
 			yield(nil, err)
@@ -172,7 +172,7 @@ func (t *Table) Rows() (total int64, err error) {
 
 // Records yields every part's row groups in order, with the named columns or with all.
 func (t *Table) Records(ctx context.Context, columns ...string) Records {
-	return func(yield func(arrow.Record, error) bool) {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		for _, part := range t.files() {
 			for record, err := range part.Records(ctx, columns...) {
 				if !yield(record, err) || err != nil {

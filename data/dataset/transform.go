@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/internal/parallel"
 	"github.com/tweetloc/tweetloc/internal/progress"
@@ -17,7 +17,7 @@ import (
 const batchRows = 4096
 
 // Change turns one batch into another. It is called from many goroutines, and for an input without rows once, with none.
-type Change func(arrow.Record) (arrow.Record, error)
+type Change func(arrow.RecordBatch) (arrow.RecordBatch, error)
 
 // Transform replaces the table out with the changed rows of the table in, in the same order and parts,
 // and returns the number of rows written. It refuses a folder that it did not write with the same kind.
@@ -35,7 +35,7 @@ func Transform(ctx context.Context, in, out, kind string, change Change) (rows i
 	}
 	task := progress.Start(ctx, "writing "+kind, total)
 	defer task.Done()
-	return writeBatches(ctx, out, kind, apply(ctx, source, func(record arrow.Record) (arrow.Record, error) {
+	return writeBatches(ctx, out, kind, apply(ctx, source, func(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 		defer task.Add(record.NumRows())
 		return change(record)
 	}))

@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 )
 
 // Update is WriteTable for a table that fits in memory and changes little: it writes, in place, only the days that differ.
 func Update(ctx context.Context, dir, kind string, records Records) (rows int64, err error) {
-	var all []arrow.Record
+	var all []arrow.RecordBatch
 	for record, err := range records {
 		if err != nil {
 			return 0, err
@@ -32,7 +32,7 @@ func Update(ctx context.Context, dir, kind string, records Records) (rows int64,
 	return record.NumRows(), update(ctx, dir, kind, record)
 }
 
-func update(ctx context.Context, dir, kind string, record arrow.Record) (err error) {
+func update(ctx context.Context, dir, kind string, record arrow.RecordBatch) (err error) {
 	e, err := Edit(dir, kind, record.Schema())
 	if err != nil {
 		return err

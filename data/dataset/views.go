@@ -3,21 +3,21 @@ package dataset
 import (
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
-	"github.com/apache/arrow/go/v15/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 )
 
 // withoutViews copies the string and binary views that Polars writes into plain arrays.
 // Arrow's Go library reads views, but what it writes of them can crash pyarrow.
-func withoutViews(record arrow.Record) arrow.Record {
+func withoutViews(record arrow.RecordBatch) arrow.RecordBatch {
 	fields, columns := record.Schema().Fields(), slices.Clone(record.Columns())
 	for i, column := range columns {
 		columns[i] = array.MakeFromData(plainData(column.Data()))
 		fields[i].Type = columns[i].DataType()
 	}
 	metadata := record.Schema().Metadata()
-	return array.NewRecord(arrow.NewSchema(fields, &metadata), columns, record.NumRows())
+	return array.NewRecordBatch(arrow.NewSchema(fields, &metadata), columns, record.NumRows())
 }
 
 func plainData(data arrow.ArrayData) arrow.ArrayData {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -80,7 +80,7 @@ func WriteTable(ctx context.Context, dir, kind string, records Records) (rows in
 
 // batch is a record on its way to a table. With no part named, its rows go to their days.
 type batch struct {
-	record arrow.Record
+	record arrow.RecordBatch
 	part   string
 	source string // for errors
 }
@@ -110,7 +110,7 @@ func writeBatches(ctx context.Context, dir, kind string, batches iter.Seq2[batch
 }
 
 func recordsOf(batches iter.Seq2[batch, error]) Records {
-	return func(yield func(arrow.Record, error) bool) {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		for b, err := range batches {
 			if !yield(b.record, err) {
 				return
@@ -169,7 +169,7 @@ func (f *folder) find(name string) int {
 	return slices.IndexFunc(f.open, func(p openPart) bool { return p.name == name })
 }
 
-func (f *folder) writePart(name string, record arrow.Record, mostOpen int) (err error) {
+func (f *folder) writePart(name string, record arrow.RecordBatch, mostOpen int) (err error) {
 	part := openPart{name: name}
 	if at := f.find(name); at >= 0 {
 		part = f.open[at]
@@ -212,7 +212,7 @@ func (f *folder) abandon() {
 }
 
 // rowsByDay returns the days of a record's rows, in order of first appearance, and the rows of each.
-func rowsByDay(record arrow.Record) (days []time.Time, rows map[time.Time][]int, err error) {
+func rowsByDay(record arrow.RecordBatch) (days []time.Time, rows map[time.Time][]int, err error) {
 	column, fields := table.CreatedAt, record.Schema().Fields()
 	if at := slices.IndexFunc(fields, func(f arrow.Field) bool { return f.Type.ID() == arrow.TIMESTAMP }); at >= 0 && !record.Schema().HasField(column) {
 		column = fields[at].Name

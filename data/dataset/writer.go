@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/internal/durable"
@@ -41,7 +41,7 @@ func newParquetWriter(w io.Writer, kind string, schema *arrow.Schema) (*parquetf
 }
 
 // Write adds a record's rows.
-func (w *PartWriter) Write(record arrow.Record) error {
+func (w *PartWriter) Write(record arrow.RecordBatch) error {
 	w.rows += record.NumRows()
 	return w.parquet.Write(record)
 }

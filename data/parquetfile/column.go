@@ -3,7 +3,7 @@ package parquetfile
 import (
 	"sync"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 )
 
 // GroupRows returns the number of rows of each row group.

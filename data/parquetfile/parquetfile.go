@@ -9,7 +9,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 )
@@ -21,7 +21,7 @@ const FormatVersion = 1
 const VersionKey = "tweetloc.format_version"
 
 // Encode returns a record as the content of a file.
-func Encode(record arrow.Record) ([]byte, error) {
+func Encode(record arrow.RecordBatch) ([]byte, error) {
 	var content bytes.Buffer
 	w, err := NewWriter(&content, record.Schema())
 	if err != nil {
@@ -35,12 +35,12 @@ func Encode(record arrow.Record) ([]byte, error) {
 }
 
 // Decode returns all of a file's content as one record. Errors call the file by name.
-func Decode(name string, content []byte) (arrow.Record, error) {
+func Decode(name string, content []byte) (arrow.RecordBatch, error) {
 	file, err := NewFile(name, bytes.NewReader(content), int64(len(content)))
 	if err != nil {
 		return nil, err
 	}
-	var records []arrow.Record
+	var records []arrow.RecordBatch
 	for record, err := range file.Records(context.Background()) {
 		if err != nil {
 			return nil, err

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
-	"github.com/apache/arrow/go/v15/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/tweetloc/tweetloc/data/geo"
@@ -22,14 +22,14 @@ import (
 
 func column(t testing.TB, dataType arrow.DataType, values string) arrow.Array {
 	t.Helper()
-	parsed, _, err := array.FromJSON(memory.DefaultAllocator, dataType, strings.NewReader(values), array.WithUseNumber())
+	parsed, _, err := array.FromJSON(memory.DefaultAllocator, dataType, strings.NewReader(values))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return parsed
 }
 
-func encode(t testing.TB, record arrow.Record) []byte {
+func encode(t testing.TB, record arrow.RecordBatch) []byte {
 	t.Helper()
 	content, err := parquetfile.Encode(record)
 	if err != nil {
@@ -38,7 +38,7 @@ func encode(t testing.TB, record arrow.Record) []byte {
 	return content
 }
 
-func decode(t testing.TB, content []byte) arrow.Record {
+func decode(t testing.TB, content []byte) arrow.RecordBatch {
 	t.Helper()
 	record, err := parquetfile.Decode("test", content)
 	if err != nil {
@@ -106,7 +106,7 @@ func TestOtherToolsFiles(t *testing.T) {
 			rows, _ := os.Open(strings.TrimSuffix(path, ".parquet") + ".json")
 			defer rows.Close()
 			got := decode(t, content)
-			want, _, err := array.RecordFromJSON(memory.DefaultAllocator, got.Schema(), rows, array.WithUseNumber())
+			want, _, err := array.RecordFromJSON(memory.DefaultAllocator, got.Schema(), rows)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -120,7 +120,7 @@ func TestOtherToolsFiles(t *testing.T) {
 	}
 }
 
-func manyRows(n int) arrow.Record {
+func manyRows(n int) arrow.RecordBatch {
 	return table.NewRecord(
 		table.IntColumn("n", n, func(i int) int64 { return int64(i) }),
 		table.StringColumn("id", n, func(i int) string { return strings.Repeat(strconv.Itoa(i), i%3) }),

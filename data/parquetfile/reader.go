@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/tweetloc/tweetloc/data/table"
@@ -104,12 +104,12 @@ func (f *File) Schema() *arrow.Schema { return arrow.NewSchema(fieldsOf(f.column
 
 // Records yields one record for each row group, or a single empty one for a file without rows.
 // Given column names, it reads only those that the file has, in the file's order. Columns are decoded on all cores.
-func (f *File) Records(ctx context.Context, columns ...string) iter.Seq2[arrow.Record, error] {
+func (f *File) Records(ctx context.Context, columns ...string) iter.Seq2[arrow.RecordBatch, error] {
 	chosen := slices.DeleteFunc(slices.Clone(f.columns), func(column *shape) bool {
 		return len(columns) > 0 && !slices.Contains(columns, column.field.Name)
 	})
 	schema := arrow.NewSchema(fieldsOf(chosen), nil)
-	return func(yield func(arrow.Record, error) bool) {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		if f.Rows() == 0 {
 			yield(table.Empty(schema), nil)
 			return
@@ -127,7 +127,7 @@ func (f *File) Records(ctx context.Context, columns ...string) iter.Seq2[arrow.R
 				yield(nil, err)
 				return
 			}
-			if !yield(array.NewRecord(schema, arrays, group.NumRows()), nil) {
+			if !yield(array.NewRecordBatch(schema, arrays, group.NumRows()), nil) {
 				return
 			}
 		}

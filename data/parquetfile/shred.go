@@ -6,8 +6,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/parquet-go/parquet-go"
 )
 
@@ -20,7 +20,7 @@ var valuePool = sync.Pool{New: func() any { return new([]parquet.Value) }}
 type shredder func(values []parquet.Value, i, repetition, definition int) []parquet.Value
 
 // shred writes rows [start, end) of one leaf column.
-func shred(column *parquet.ColumnWriter, record arrow.Record, path leafPath, start, end int) error {
+func shred(column *parquet.ColumnWriter, record arrow.RecordBatch, path leafPath, start, end int) error {
 	appendRows := flatRows
 	if quick := stringLists(record.Column(path[0])); quick != nil {
 		appendRows = quick

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/snappy"
@@ -63,7 +63,7 @@ func NewWriter(w io.Writer, schema *arrow.Schema) (*Writer, error) {
 }
 
 // Write adds a record's rows.
-func (w *Writer) Write(record arrow.Record) error {
+func (w *Writer) Write(record arrow.RecordBatch) error {
 	if err := w.check(record.Schema()); err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (w *Writer) EndGroup() error {
 // Close ends the file. It does not close the underlying writer.
 func (w *Writer) Close() error { return w.out.Close() }
 
-func (w *Writer) writeRows(record arrow.Record, start, end int) error {
+func (w *Writer) writeRows(record arrow.RecordBatch, start, end int) error {
 	columns := w.out.ColumnWriters()
 	write := func(_, i int) error { return shred(columns[i], record, w.leaves[i], start, end) }
 	if end-start >= parallelRows {

@@ -163,7 +163,7 @@ func (c *City) ordinary(d dice, original Tweet) Tweet {
 		return c.bot(s)
 	case kind == Retweet && original.Text != "":
 		text := "RT @" + screenName(original.UserID) + ": " + original.Text
-		return Tweet{Tweet: table.Tweet{UserID: s.author.id, Text: text, App: s.author.app, Retweet: true}, Truth: s.author.home, Kind: kind}
+		return Tweet{UserID: s.author.id, Text: text, App: s.author.app, Retweet: true, Truth: s.author.home, Kind: kind}
 	case kind == Retweet:
 		kind = Chatter
 	case kind == CrossPost:
@@ -210,7 +210,7 @@ func (c *City) bot(s scene) Tweet {
 		template = "{advert}"
 	}
 	s.area = c.areas[n].name
-	return Tweet{Tweet: table.Tweet{UserID: strconv.Itoa(900 + n), Text: s.say(template, s.fact), App: "Lakeport Feeds", Point: point}, Truth: point, Kind: Bot}
+	return Tweet{UserID: strconv.Itoa(900 + n), Text: s.say(template, s.fact), App: "Lakeport Feeds", Point: point, Truth: point, Kind: Bot}
 }
 
 func (c *City) post(s scene, kind Kind, template string, truth geo.Point) Tweet {
@@ -218,7 +218,7 @@ func (c *City) post(s scene, kind Kind, template string, truth geo.Point) Tweet 
 		return int(math.Copysign(1, squareDegrees(a.centre, truth)-squareDegrees(b.centre, truth)))
 	})
 	s.area = nearest.name
-	t := Tweet{Tweet: table.Tweet{UserID: s.author.id, Text: s.say("{"+template+"}", s.fact), App: s.author.app}, Truth: truth, Kind: kind}
+	t := Tweet{UserID: s.author.id, Text: s.say("{"+template+"}", s.fact), App: s.author.app, Truth: truth, Kind: kind}
 	if s.geotags && s.chance(geotagRate) {
 		t.Point = truth
 	}

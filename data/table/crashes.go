@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 )
@@ -16,7 +16,7 @@ const (
 )
 
 // CrashRecord copies crashes into a record of the crashes table.
-func CrashRecord(crashes []Crash) arrow.Record {
+func CrashRecord(crashes []Crash) arrow.RecordBatch {
 	n := len(crashes)
 	lat, lon, geometry := PointColumns(n, func(i int) geo.Point { return crashes[i].Point })
 	return NewRecord(
@@ -33,7 +33,7 @@ func CrashRecord(crashes []Crash) arrow.Record {
 }
 
 // Crashes reads a record that has at least crash_id and occurred_at. The strings share the record's memory.
-func Crashes(record arrow.Record) ([]Crash, error) {
+func Crashes(record arrow.RecordBatch) ([]Crash, error) {
 	r := NewReader(record, CrashID, OccurredAt)
 	if column := Find(record, OccurredAt); column != nil {
 		if stamps, ok := column.DataType().(*arrow.TimestampType); ok && stamps.TimeZone == "" { // police keep local time

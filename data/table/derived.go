@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 )
@@ -35,7 +35,7 @@ type Location struct {
 }
 
 // WithLocations turns a record of tweets into one of the located table: it loses the ids of users, and gets the given points in place of its own.
-func WithLocations(tweets arrow.Record, modelID string, location func(i int) Location) arrow.Record {
+func WithLocations(tweets arrow.RecordBatch, modelID string, location func(i int) Location) arrow.RecordBatch {
 	n := int(tweets.NumRows())
 	lat, lon, geometry := PointColumns(n, func(i int) geo.Point { return location(i).Point })
 	return With(Without(tweets, UserID, RetweetedUserID), lat, lon, geometry,
@@ -47,7 +47,7 @@ func WithLocations(tweets arrow.Record, modelID string, location func(i int) Loc
 }
 
 // WithLabels turns a record of tweets into one of the classified table. A label of "" and a probability of NaN are null.
-func WithLabels(tweets arrow.Record, modelID string, label func(i int) (name string, probability float64)) arrow.Record {
+func WithLabels(tweets arrow.RecordBatch, modelID string, label func(i int) (name string, probability float64)) arrow.RecordBatch {
 	n := int(tweets.NumRows())
 	return With(tweets,
 		StringColumn(Label, n, func(i int) string { name, _ := label(i); return name }),
@@ -67,7 +67,7 @@ type Located struct {
 
 // LocatedRows reads a record of the located, classified or tweets table, or some of its columns.
 // A point with no source is the tweet's own.
-func LocatedRows(record arrow.Record) ([]Located, error) {
+func LocatedRows(record arrow.RecordBatch) ([]Located, error) {
 	r := NewReader(record)
 	tweet, source, confidence := r.tweets(), r.Strings(LocationSource), r.Floats(Confidence)
 	label, probability := r.Strings(Label), r.Floats(LabelProbability)
@@ -92,7 +92,7 @@ type Link struct {
 }
 
 // LinkRecord copies links into a record of the links table.
-func LinkRecord(links []Link) arrow.Record {
+func LinkRecord(links []Link) arrow.RecordBatch {
 	n := len(links)
 	return NewRecord(
 		StringColumn(TweetID, n, func(i int) string { return links[i].TweetID }),
@@ -106,7 +106,7 @@ func LinkRecord(links []Link) arrow.Record {
 }
 
 // Links reads a record of the links table.
-func Links(record arrow.Record) ([]Link, error) {
+func Links(record arrow.RecordBatch) ([]Link, error) {
 	r := NewReader(record, TweetID, CrashID, "distance_km", "delay_minutes")
 	tweetID, crashID, createdAt := r.Strings(TweetID), r.Strings(CrashID), r.Times(CreatedAt)
 	distance, delay := r.Floats("distance_km"), r.Floats("delay_minutes")

@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 )
@@ -14,12 +14,12 @@ import (
 // Reader gives a record's columns by name, as functions of the row, in whichever Arrow type another tool chose.
 // A missing column reads as nulls. Strings share the record's memory. Check Err after asking for the columns.
 type Reader struct {
-	record arrow.Record
+	record arrow.RecordBatch
 	err    error
 }
 
 // NewReader starts to read a record, which must have the required columns.
-func NewReader(record arrow.Record, required ...string) *Reader {
+func NewReader(record arrow.RecordBatch, required ...string) *Reader {
 	r := &Reader{record: record}
 	for _, name := range required {
 		if Find(record, name) == nil {

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 )
 
 // Buffers from 1 KiB to 256 KiB come in powers of two, so that one batch's fit the next.
@@ -33,7 +33,7 @@ func newValues[T arrow.FixedWidthType](n int) []T {
 
 // Recycle gives the memory of a record made by TweetRecord or CrashRecord to later ones, which spares
 // a long run of batches the cost of fresh pages. Nothing may use the record or its strings afterwards.
-func Recycle(record arrow.Record) {
+func Recycle(record arrow.RecordBatch) {
 	for _, column := range record.Columns() {
 		recycle(column.Data())
 	}

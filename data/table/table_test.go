@@ -8,23 +8,23 @@ import (
 	"testing"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
-	"github.com/apache/arrow/go/v15/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/data/sample"
 	"github.com/tweetloc/tweetloc/data/table"
 )
 
-func checkRoundTrip[T any](t *testing.T, rows []T, to func([]T) arrow.Record, from func(arrow.Record) ([]T, error)) {
+func checkRoundTrip[T any](t *testing.T, rows []T, to func([]T) arrow.RecordBatch, from func(arrow.RecordBatch) ([]T, error)) {
 	t.Helper()
 	last := len(rows) - 1
 	taken, err := table.Take(to(rows), []int{last, 1, 2, 0})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for record, want := range map[arrow.Record][]T{to(rows): rows, to(rows).NewSlice(1, 3): rows[1:3], taken: {rows[last], rows[1], rows[2], rows[0]}} {
+	for record, want := range map[arrow.RecordBatch][]T{to(rows): rows, to(rows).NewSlice(1, 3): rows[1:3], taken: {rows[last], rows[1], rows[2], rows[0]}} {
 		if got, err := from(record); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%d rows of %T came back as others: %v", len(want), want, err)
 		}

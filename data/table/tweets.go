@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 )
@@ -28,7 +28,7 @@ const (
 var TweetSchema = TweetRecord(nil).Schema()
 
 // TweetRecord copies tweets into a record of the tweets table.
-func TweetRecord(tweets []Tweet) arrow.Record {
+func TweetRecord(tweets []Tweet) arrow.RecordBatch {
 	n := len(tweets)
 	lat, lon, geometry := PointColumns(n, func(i int) geo.Point { return tweets[i].Point })
 	edge := func(name string, value func(*geo.Box) float64) Column {
@@ -63,7 +63,7 @@ func TweetRecord(tweets []Tweet) arrow.Record {
 // Tweets reads a record that has at least the text column. The strings share the record's memory,
 // so clone those of a few tweets that are kept from many batches.
 // Of a located record it gives only the tweets' own points: an inferred one must never pass for the truth.
-func Tweets(record arrow.Record) ([]Tweet, error) {
+func Tweets(record arrow.RecordBatch) ([]Tweet, error) {
 	r := NewReader(record, Text)
 	tweet, source := r.tweets(), r.Strings(LocationSource)
 	return rowsOf(r, func(i int) Tweet {

@@ -31,7 +31,7 @@ func Tables[T any](ctx context.Context, file *source.File, o Options, columns ta
 		var table Table
 		var header []string
 		var heldBytes int
-		survey := survey{Calendar: Calendar{Order: o.Order, zone: o.Zone}, done: timeRole < 0}
+		survey := survey{Order: o.Order, zone: o.Zone, done: timeRole < 0}
 		release := func() bool {
 			for _, table := range held {
 				table.Calendar = survey.calendar()

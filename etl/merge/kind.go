@@ -3,7 +3,7 @@ package merge
 import (
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 )
@@ -12,8 +12,8 @@ import (
 type Kind[T any] struct {
 	name     string
 	idColumn string
-	record   func([]T) arrow.Record
-	rows     func(arrow.Record) ([]T, error)
+	record   func([]T) arrow.RecordBatch
+	rows     func(arrow.RecordBatch) ([]T, error)
 	encode   func(*encoder, *T)
 	decode   func(*decoder, *T)
 

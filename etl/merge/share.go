@@ -7,7 +7,7 @@ import (
 	"path"
 	"strconv"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -117,7 +117,7 @@ func Store(ctx context.Context, parcels io.Reader, held string, first int, dir s
 
 // AddedRows yields the tweets that settled parcels add.
 func AddedRows(ctx context.Context, parcels io.Reader) dataset.Records {
-	return func(yield func(arrow.Record, error) bool) {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		var rows []table.Tweet
 		unwanted := errors.New("no more rows are wanted")
 		err := readItems(ctx, parcels, func(kind itemKind, record spill.Record) error {

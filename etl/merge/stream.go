@@ -1,7 +1,7 @@
 package merge
 
 import (
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/etl/intake"
@@ -11,7 +11,7 @@ import (
 const noticeColumn = "notice"
 
 // StreamRecord returns a batch's tweets and then its notices, as rows of a stream.
-func StreamRecord(batch *intake.Batch[table.Tweet]) arrow.Record {
+func StreamRecord(batch *intake.Batch[table.Tweet]) arrow.RecordBatch {
 	rows := batch.Rows
 	for _, notice := range batch.Withdrawn {
 		rows = append(rows, table.Tweet{ID: notice.TweetID, UserID: notice.UserID})

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -97,7 +97,7 @@ func readText(ctx context.Context, path string, features []string, queries *quer
 
 // textRecords keeps values as float64. The first row decides which id columns there are.
 func textRecords(ctx context.Context, path string, features []string, used []bool) dataset.Records {
-	return func(yield func(arrow.Record, error) bool) {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		indices, err := indicesOf(path, features)
 		if err != nil {
 			yield(nil, err)
@@ -129,7 +129,7 @@ func textRecords(ctx context.Context, path string, features []string, used []boo
 	}
 }
 
-func (l *lines) record(first, last int, indices []int, hasQueries, hasDocuments bool) arrow.Record {
+func (l *lines) record(first, last int, indices []int, hasQueries, hasDocuments bool) arrow.RecordBatch {
 	rows := last - first
 	columns := []table.Column{table.FloatColumn(table.Relevance, rows, func(i int) float64 { return l.labels[first+i] })}
 	if hasQueries {

@@ -34,7 +34,7 @@ type decoder struct {
 }
 
 func newDecoder(options intake.Options) *decoder {
-	d := &decoder{maker: maker{borrowed: true, zone: options.Zone, calendar: intake.Calendar{Order: options.Order}}, apps: map[string]string{}, chosen: map[int][]string{}}
+	d := &decoder{borrowed: true, zone: options.Zone, calendar: intake.Calendar{Order: options.Order}, apps: map[string]string{}, chosen: map[int][]string{}}
 	for i, role := range roles {
 		if name, chosen := options.Columns[role.Name]; chosen {
 			d.chosen[i] = strings.Split(name, ".")

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/data/table"

@@ -3,9 +3,9 @@ package corpus
 import (
 	"encoding/binary"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
-	"github.com/apache/arrow/go/v15/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -23,7 +23,7 @@ const (
 )
 
 // Record returns the corpus as a table with a row for each document. Hashes are packed, little-endian.
-func (c *Corpus) Record() arrow.Record {
+func (c *Corpus) Record() arrow.RecordBatch {
 	documents, n := c.Documents, len(c.Documents)
 	return table.NewRecord(
 		table.IntColumn(timeColumn, n, func(i int) int64 { return documents[i].Time }),
@@ -55,7 +55,7 @@ func hashColumn(name string, rows int, vocabulary *index.Vocabulary, numbers fun
 }
 
 // FromRecord is the reverse of Record.
-func FromRecord(record arrow.Record) (*Corpus, error) {
+func FromRecord(record arrow.RecordBatch) (*Corpus, error) {
 	r := table.NewReader(record, timeColumn, table.Lat, table.Lon, cellColumn, styleColumn, authorColumn, termsColumn)
 	times, lats, lons := r.Floats(timeColumn), r.Floats(table.Lat), r.Floats(table.Lon)
 	cells, styles, authors, terms := r.Floats(cellColumn), r.Floats(styleColumn), r.Strings(authorColumn), r.Strings(termsColumn)

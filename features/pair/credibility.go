@@ -3,7 +3,7 @@ package pair
 import (
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/features/column"
@@ -38,7 +38,7 @@ func (c Credibility) Column(name string, of *corpus.Corpus) table.Column {
 }
 
 // ReadCredibility is the reverse of Column.
-func ReadCredibility(record arrow.Record, name string, of *corpus.Corpus) (Credibility, error) {
+func ReadCredibility(record arrow.RecordBatch, name string, of *corpus.Corpus) (Credibility, error) {
 	reader := table.NewReader(record, name)
 	values := reader.Floats(name)
 	if err := reader.Err(); err != nil {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/features/corpus"
@@ -54,7 +54,7 @@ func (x *Index) Columns() []table.Column {
 }
 
 // FromRecord is NewIndex from a record that holds an index's Columns.
-func FromRecord(tweets *search.Tweets, record arrow.Record, zone *time.Location, tagger *Tagger) (*Index, error) {
+func FromRecord(tweets *search.Tweets, record arrow.RecordBatch, zone *time.Location, tagger *Tagger) (*Index, error) {
 	x := &Index{tweets, zone, tagger, make([]profile, record.NumRows())}
 	reader := table.NewReader(record, countNames[:]...)
 	for count, name := range countNames {

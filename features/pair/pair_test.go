@@ -44,7 +44,7 @@ func TestFeaturesOfOnePair(t *testing.T) {
 			"shared_hashtags": 1, "shared_mentions": 1, "same_user": 1, "same_hour": 1, "same_weekday": 0, "idf": 2 * math.Ln2,
 		}},
 		{corpus.Query{Tweet: undated}, map[string]float64{"query_hour": missing, "same_weekday": missing, "query_user_ratio": missing, "same_user": 0}},
-		{corpus.Query{Tweet: table.Tweet{Text: "We quickly ate a big lunch with Barack Obama in Chicago."}}, map[string]float64{
+		{corpus.Query{Text: "We quickly ate a big lunch with Barack Obama in Chicago."}, map[string]float64{
 			"query_verbs": 1, "query_adverbs": 1, "query_adjectives": 1, "query_entities": 2,
 		}},
 	} {

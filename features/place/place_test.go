@@ -82,7 +82,7 @@ func TestALongTextKeepsItsVenue(t *testing.T) {
 	for i := range 2 * maxTerms {
 		long += fmt.Sprint("w", i, " ")
 	}
-	candidates := proposerFor(tweets).Propose(nil, &corpus.Query{Tweet: table.Tweet{Text: long + "@ Zanzibar Grill"}})
+	candidates := proposerFor(tweets).Propose(nil, &corpus.Query{Text: long + "@ Zanzibar Grill"})
 	if best := candidates[0]; best.Point != tweets[100].Point.Rounded() || best.terms.venueWords != 2 {
 		t.Errorf("got %+v", best)
 	}

@@ -67,7 +67,7 @@ func merge(tweets *Tweets, count int) *mergedCells {
 	}
 	merged := index.New(&bags, tweets.Vocabulary.Len())
 	c.benches.New = func() any {
-		return &cellBench{Searcher: Searcher{tweets: tweets}, cells: c, merged: merged.NewSearcher(), tally: make([]int32, len(c.centres))}
+		return &cellBench{tweets: tweets, cells: c, merged: merged.NewSearcher(), tally: make([]int32, len(c.centres))}
 	}
 	return c
 }

@@ -46,12 +46,12 @@ func TestQueriesFindOnlyWhatTheyMaySee(t *testing.T) {
 		cell  geo.Point
 	}{
 		"ties go to the newer":       {corpus.Query{}, []int32{4, 3, 0}, hill},
-		"not itself, nor its future": {corpus.Query{Tweet: table.Tweet{CreatedAt: hour(3)}}, []int32{0}, harbour},
+		"not itself, nor its future": {corpus.Query{CreatedAt: hour(3)}, []int32{0}, harbour},
 		"a limit":                    {corpus.Query{Limit: 4}, []int32{3, 0}, harbour},
-		"a stranger":                 {corpus.Query{Tweet: table.Tweet{UserID: "ann"}, Stranger: true}, []int32{3}, harbour},
-		"the first of all":           {corpus.Query{Tweet: table.Tweet{UserID: "ann", CreatedAt: hour(0)}}, []int32{3}, harbour},
-		"a box":                      {corpus.Query{Tweet: table.Tweet{Place: around(harbour)}}, []int32{3, 0}, harbour},
-		"a box without a match":      {corpus.Query{Tweet: table.Tweet{Place: around(park)}}, []int32{4, 3, 0}, hill},
+		"a stranger":                 {corpus.Query{UserID: "ann", Stranger: true}, []int32{3}, harbour},
+		"the first of all":           {corpus.Query{UserID: "ann", CreatedAt: hour(0)}, []int32{3}, harbour},
+		"a box":                      {corpus.Query{Place: around(harbour)}, []int32{3, 0}, harbour},
+		"a box without a match":      {corpus.Query{Place: around(park)}, []int32{4, 3, 0}, hill},
 	} {
 		test.query.Text = "ferry"
 		var got []int32
@@ -70,13 +70,13 @@ func TestQueriesFindOnlyWhatTheyMaySee(t *testing.T) {
 func TestACellIsOneDocument(t *testing.T) {
 	cells := search.NewCells(history())
 	for _, stranger := range []bool{false, true} { // a stranger's cells are counted afresh, and must come out the same
-		query := &corpus.Query{Tweet: table.Tweet{Text: "ferry"}, Stranger: stranger}
+		query := &corpus.Query{Text: "ferry", Stranger: stranger}
 		// Both cells have three terms, and the harbour has this one twice: 2/3 against 1/2.
 		if centre, lead := cells.Best(query, index.Model{Formula: index.InL2}); centre != cell.Of(harbour).Centre() || lead <= 0.1 || lead >= 0.2 {
 			t.Errorf("got %v with a lead of %v", centre, lead)
 		}
 	}
-	if centre, _ := cells.Best(&corpus.Query{Tweet: table.Tweet{Text: "unheard of"}}, idf); centre.Valid() {
+	if centre, _ := cells.Best(&corpus.Query{Text: "unheard of"}, idf); centre.Valid() {
 		t.Errorf("an unknown word gives %v", centre)
 	}
 }
@@ -90,7 +90,7 @@ func TestLaterTweetsCountInNoStatisticOfACell(t *testing.T) {
 		}
 		return tweets
 	}
-	past, query := drawn(0, 70), &corpus.Query{Tweet: table.Tweet{CreatedAt: hour(70), Text: "w3 w5 w20"}}
+	past, query := drawn(0, 70), &corpus.Query{CreatedAt: hour(70), Text: "w3 w5 w20"}
 	withAFuture := func() *search.Cells {
 		return search.NewCells(search.NewTweets(corpus.New(slices.Concat(past, drawn(70, 200)), text.Stems)))
 	}
@@ -105,7 +105,7 @@ func TestLaterTweetsCountInNoStatisticOfACell(t *testing.T) {
 }
 
 func TestAQueryOfKnownWordsAllocatesNothing(t *testing.T) {
-	searcher, query := history().Searcher(), &corpus.Query{Tweet: table.Tweet{Text: "Coffee on the ferry", UserID: "bob"}, Stranger: true}
+	searcher, query := history().Searcher(), &corpus.Query{Text: "Coffee on the ferry", UserID: "bob", Stranger: true}
 	if allocations := testing.AllocsPerRun(5, func() { searcher.Search(query, idf, 100) }); allocations > 0 {
 		t.Errorf("%v allocations", allocations)
 	}

@@ -8,7 +8,7 @@ import (
 	"sort"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/zeebo/xxh3"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
@@ -20,7 +20,7 @@ const day = 24 * time.Hour
 
 func (j *job) selectGeotagged() stage {
 	return j.selection("select geotagged", "ingest tweets", &mirror{from: dataset.Tweets, to: geotaggedTable, settings: "own point"},
-		func(record arrow.Record) (arrow.Record, error) {
+		func(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 			tweets, err := dataset.Geotagged(record)
 			return table.TweetRecord(tweets), err
 		})

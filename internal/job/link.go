@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -14,7 +14,7 @@ import (
 
 func (j *job) selectReports() stage {
 	m := &mirror{from: dataset.Located, to: reportsTable, settings: digest(j.config.Link.Label, j.config.Link.AllTweets)}
-	return j.selection("select incident tweets", "locate", m, func(record arrow.Record) (arrow.Record, error) {
+	return j.selection("select incident tweets", "locate", m, func(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 		isIncident := j.incidentsOf(record)
 		var rows []int
 		for i := range int(record.NumRows()) {
@@ -27,7 +27,7 @@ func (j *job) selectReports() stage {
 }
 
 // incidentsOf tells which rows of a classified record are incident tweets.
-func (j *job) incidentsOf(record arrow.Record) func(i int) bool {
+func (j *job) incidentsOf(record arrow.RecordBatch) func(i int) bool {
 	label := table.NewReader(record).Strings(table.Label)
 	return func(i int) bool { return j.config.Link.AllTweets || label(i) == j.config.Link.Label }
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -91,7 +91,7 @@ func (j *job) newAnswerer() (*answerer, error) {
 }
 
 // answer classifies first, since an incident tweet is located without its author.
-func (a *answerer) answer(tweets arrow.Record) (_ arrow.Record, err error) {
+func (a *answerer) answer(tweets arrow.RecordBatch) (_ arrow.RecordBatch, err error) {
 	if a.classifier == nil {
 		tweets = table.WithLabels(tweets, "", func(int) (string, float64) { return "", math.NaN() })
 	} else if tweets, err = a.classifier.ClassifyRecord(tweets); err != nil {

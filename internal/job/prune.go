@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/zeebo/xxh3"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
@@ -62,7 +62,7 @@ func questionsOf(ctx context.Context, parts []dataset.Part) (map[xxh3.Uint128]bo
 
 // answering keeps the located rows that answer one of the questions.
 func answering(questions map[xxh3.Uint128]bool) dataset.Change {
-	return func(record arrow.Record) (arrow.Record, error) {
+	return func(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 		rows, err := table.LocatedRows(record)
 		if err != nil {
 			return nil, err

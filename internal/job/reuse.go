@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/zeebo/xxh3"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
@@ -16,7 +16,7 @@ import (
 // answers are the rows of a day that was located before. When a late tweet or a delete changes
 // that day, its other rows keep their answers, and the models that gave them.
 type answers struct {
-	records []arrow.Record // of the columns that the models fill
+	records []arrow.RecordBatch // of the columns that the models fill
 	rows    map[xxh3.Uint128]answerRow
 }
 
@@ -55,7 +55,7 @@ func question(t *table.Tweet, withPoint bool) xxh3.Uint128 {
 	return xxh3.Hash128(append(append(key, t.Place.Name...), t.Text...))
 }
 
-func answerColumns(located arrow.Record) arrow.Record {
+func answerColumns(located arrow.RecordBatch) arrow.RecordBatch {
 	var given []string
 	for _, field := range table.TweetSchema.Fields() {
 		if field.Name != table.Lat && field.Name != table.Lon && field.Name != table.Geometry {
@@ -70,7 +70,7 @@ func (a *answers) keptOr(answer dataset.Change, hasOwnPoint func(*table.Tweet) b
 	if a == nil || len(a.rows) == 0 {
 		return answer
 	}
-	return func(record arrow.Record) (arrow.Record, error) {
+	return func(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 		tweets, err := table.Tweets(record)
 		if err != nil {
 			return nil, err
@@ -100,8 +100,8 @@ func (a *answers) keptOr(answer dataset.Change, hasOwnPoint func(*table.Tweet) b
 }
 
 // assemble returns a record with the columns of like: the tweets' own, and the chosen rows of the answers.
-func assemble(tweets, like arrow.Record, answers []arrow.Record, chosen []answerRow) (arrow.Record, error) {
-	var runs []arrow.Record
+func assemble(tweets, like arrow.RecordBatch, answers []arrow.RecordBatch, chosen []answerRow) (arrow.RecordBatch, error) {
+	var runs []arrow.RecordBatch
 	for start, end := 0, 1; start < len(chosen); end++ {
 		if first := chosen[start]; end == len(chosen) || chosen[end] != (answerRow{first.record, first.row + int32(end-start)}) {
 			runs = append(runs, answers[first.record].NewSlice(int64(first.row), int64(first.row)+int64(end-start)))

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/features/cell"
@@ -68,7 +68,7 @@ func (c *Counts) add(term, number int32) {
 }
 
 // Record returns the counts as a table with a row for each term and cell.
-func (c *Counts) Record() arrow.Record {
+func (c *Counts) Record() arrow.RecordBatch {
 	var hashes []uint64
 	for term, counts := range c.byTerm {
 		hashes = append(hashes, slices.Repeat([]uint64{c.vocabulary.Hash(int32(term))}, len(counts))...)
@@ -82,7 +82,7 @@ func (c *Counts) Record() arrow.Record {
 }
 
 // FromRecord is the reverse of Record.
-func FromRecord(record arrow.Record) (*Counts, error) {
+func FromRecord(record arrow.RecordBatch) (*Counts, error) {
 	errDamaged := errors.New("its counts of terms are damaged: train it again")
 	reader := table.NewReader(record, termColumn, cellColumn, countColumn)
 	cells, counts := reader.Floats(cellColumn), reader.Floats(countColumn)

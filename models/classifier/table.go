@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -16,7 +16,7 @@ import (
 
 // ClassifyRecord adds label, label_probability and classifier_id to a record that has a text column.
 // A blank text gets no label, and neither does a retweet, which witnesses nothing.
-func (m *Model) ClassifyRecord(record arrow.Record) (arrow.Record, error) {
+func (m *Model) ClassifyRecord(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 	reader := table.NewReader(record, table.Text)
 	text, retweet := reader.Strings(table.Text), reader.Bools(table.IsRetweet)
 	if reader.Err() != nil {
@@ -45,7 +45,7 @@ type Summary struct {
 func (m *Model) ClassifyTable(ctx context.Context, in, out string) (_ Summary, err error) {
 	summary := Summary{Out: out, ModelID: m.id, Labels: map[string]int64{}}
 	var counting sync.Mutex
-	summary.Tweets, err = dataset.Transform(ctx, in, out, dataset.Classified, func(record arrow.Record) (arrow.Record, error) {
+	summary.Tweets, err = dataset.Transform(ctx, in, out, dataset.Classified, func(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 		classified, err := m.ClassifyRecord(record)
 		if err != nil {
 			return nil, err

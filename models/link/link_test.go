@@ -46,7 +46,7 @@ func TestJoinEqualsBruteForce(t *testing.T) {
 					}
 				}
 			}
-			got, err := link.Join(t.Context(), reports, crashes, link.Settings{Selection: link.Selection{RadiusKm: radius}})
+			got, err := link.Join(t.Context(), reports, crashes, link.Settings{RadiusKm: radius})
 			if err != nil || len(want) < 100 || !slices.Equal(got, want) {
 				t.Errorf("%v km round %v: %d links (%v), brute force has %d", radius, centre, len(got), err, len(want))
 			}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -56,7 +56,7 @@ type Reports struct {
 }
 
 // Reports tells which rows of a classified record are incident reports. A retweet is none.
-func (s Selection) Reports(record arrow.Record) (isReport func(row int) bool, err error) {
+func (s Selection) Reports(record arrow.RecordBatch) (isReport func(row int) bool, err error) {
 	if !s.AllTweets && table.Find(record, table.Label) == nil {
 		return nil, fmt.Errorf("there is no %s column: run tweetloc classify first, or give --all-tweets", table.Label)
 	}
@@ -79,7 +79,7 @@ func readReports(ctx context.Context, path string, selection Selection, withText
 		columns = append(columns, table.Text)
 	}
 	var otherLabels []string
-	convert := func(record arrow.Record) (rows []Report, err error) {
+	convert := func(record arrow.RecordBatch) (rows []Report, err error) {
 		r := table.NewReader(record, table.TweetID, table.CreatedAt, table.Lat, table.Lon)
 		id, posted, point, text := r.Strings(table.TweetID), r.Times(table.CreatedAt), r.Points(), r.Strings(table.Text)
 		label, probability := r.Strings(table.Label), r.Floats(table.LabelProbability)
@@ -129,7 +129,7 @@ type Feed struct {
 
 // ReadFeed reads a crashes table.
 func ReadFeed(ctx context.Context, path string) (feed Feed, err error) {
-	convert := func(record arrow.Record) (rows []Crash, err error) {
+	convert := func(record arrow.RecordBatch) (rows []Crash, err error) {
 		r := table.NewReader(record, table.CrashID, table.OccurredAt, table.Lat, table.Lon)
 		id, occurred, point := r.Strings(table.CrashID), r.Times(table.OccurredAt), r.Points()
 		if r.Err() != nil {

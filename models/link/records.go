@@ -3,7 +3,7 @@ package link
 import (
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/geo"
@@ -11,9 +11,9 @@ import (
 )
 
 // inBatches streams rows as records: at least one, so that a table without rows still has its columns.
-func inBatches[T any](rows []T, record func([]T) arrow.Record) dataset.Records {
+func inBatches[T any](rows []T, record func([]T) arrow.RecordBatch) dataset.Records {
 	const batch = 1 << 16
-	return func(yield func(arrow.Record, error) bool) {
+	return func(yield func(arrow.RecordBatch, error) bool) {
 		for start := 0; start == 0 || start < len(rows); start += batch {
 			if !yield(record(rows[start:min(len(rows), start+batch)]), nil) {
 				return
@@ -28,7 +28,7 @@ type rowMaker struct {
 	crashes []Crash
 }
 
-func (m rowMaker) links(links []Link) arrow.Record {
+func (m rowMaker) links(links []Link) arrow.RecordBatch {
 	rows := make([]table.Link, len(links))
 	for i, link := range links {
 		report := m.reports[link.Report]
@@ -40,7 +40,7 @@ func (m rowMaker) links(links []Link) arrow.Record {
 	return table.LinkRecord(rows)
 }
 
-func (m rowMaker) events(events []Event) arrow.Record {
+func (m rowMaker) events(events []Event) arrow.RecordBatch {
 	n := len(events)
 	first := func(i int) Report { return m.reports[events[i].Reports[0]] }
 	lat, lon, geometry := table.PointColumns(n, func(i int) geo.Point { return m.reports[events[i].Witness].Point })

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/features/corpus"
@@ -44,7 +44,7 @@ func (s *savedModel) trees() (*tree.Ensemble, tree.Scorer, error) {
 	return ensemble, scorer, err
 }
 
-func (s *savedModel) table(name string) (arrow.Record, error) {
+func (s *savedModel) table(name string) (arrow.RecordBatch, error) {
 	content, err := s.File(name)
 	if err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func (l *fileList) add(name string, public bool, content []byte, err error) {
 	}
 }
 
-func (l *fileList) table(name string, record arrow.Record) {
+func (l *fileList) table(name string, record arrow.RecordBatch) {
 	content, err := parquetfile.Encode(record)
 	l.add(name, false, content, err)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/geo"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -53,7 +53,7 @@ func loadIndividual(saved *savedModel) (Method, error) {
 	return m, err
 }
 
-func readIndividual(saved *savedModel) (*Individual, arrow.Record, error) {
+func readIndividual(saved *savedModel) (*Individual, arrow.RecordBatch, error) {
 	record, err := saved.table(historyFile)
 	if err != nil {
 		return nil, nil, err

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"gonum.org/v1/gonum/blas/gonum"
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -56,7 +56,7 @@ func (m *Model) LocateTable(ctx context.Context, in, out, incidentLabel string) 
 	defer task.Done()
 	var total Summary
 	var counting sync.Mutex
-	_, err := dataset.Transform(ctx, in, out, dataset.Located, func(tweets arrow.Record) (arrow.Record, error) {
+	_, err := dataset.Transform(ctx, in, out, dataset.Located, func(tweets arrow.RecordBatch) (arrow.RecordBatch, error) {
 		if table.Find(tweets, table.Label) != nil {
 			label := table.NewReader(tweets).Strings(table.Label)
 			tweets = WithoutAuthors(tweets, func(row int) bool { return label(row) == incidentLabel })
@@ -72,7 +72,7 @@ func (m *Model) LocateTable(ctx context.Context, in, out, incidentLabel string) 
 }
 
 // WithoutAuthors withholds the authors of incident tweets, whose history would put a crash at their home.
-func WithoutAuthors(tweets arrow.Record, isIncident func(row int) bool) arrow.Record {
+func WithoutAuthors(tweets arrow.RecordBatch, isIncident func(row int) bool) arrow.RecordBatch {
 	reader := table.NewReader(tweets)
 	author := reader.Strings(table.UserID)
 	if reader.Err() != nil {
@@ -87,7 +87,7 @@ func WithoutAuthors(tweets arrow.Record, isIncident func(row int) bool) arrow.Re
 }
 
 // LocateRecord turns a record of tweets into one of the located table, keeping any other columns.
-func (m *Model) LocateRecord(record arrow.Record) (arrow.Record, Summary, error) {
+func (m *Model) LocateRecord(record arrow.RecordBatch) (arrow.RecordBatch, Summary, error) {
 	tweets, err := table.Tweets(record)
 	if err != nil {
 		return nil, Summary{}, err

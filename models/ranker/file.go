@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/parquetfile"
@@ -59,7 +59,7 @@ func (r *Ranker) scoreFile(ctx context.Context, path string, file *parquetfile.F
 			}
 		}
 	}
-	return parallel.Ordered(ctx, batches, func(batch stagedRows) (arrow.Record, error) {
+	return parallel.Ordered(ctx, batches, func(batch stagedRows) (arrow.RecordBatch, error) {
 		scores := make([]float64, (batch.end-batch.start)*r.Outputs)
 		batch.stage.Score(batch.start, scores)
 		var ids []table.Column

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/parquetfile"
@@ -19,7 +19,7 @@ import (
 
 // fixture returns a ranker that LightGBM 4.7 trained on synthetic rows, and float64 rows at and one step beside each of its
 // thresholds, with LightGBM's own scores. Their columns are in reverse order, and one has a space in its name.
-func fixture(t *testing.T) (*Ranker, arrow.Record) {
+func fixture(t *testing.T) (*Ranker, arrow.RecordBatch) {
 	t.Helper()
 	r, err := Open("testdata/lightgbm-v4.txt", "")
 	if err != nil {
@@ -54,7 +54,7 @@ func TestScoresExactlyAsLightGBM(t *testing.T) {
 
 func TestRefusesColumnsThatDoNotMatch(t *testing.T) {
 	r, record := fixture(t)
-	for want, spoilt := range map[string]arrow.Record{
+	for want, spoilt := range map[string]arrow.RecordBatch{
 		`1 of the model's 4 features, among them ["share"]`:   table.Without(record, "share"),
 		`2 columns could be the model's feature "word_count"`: table.With(record, table.Column{Name: "word=count", Values: record.Column(0)}),
 		`"share" holds utf8`: table.With(record, table.StringColumn("share", int(record.NumRows()), func(int) string { return "1" })),
@@ -68,7 +68,7 @@ func TestRefusesColumnsThatDoNotMatch(t *testing.T) {
 func TestFileByColumnsScoresAsItsRecords(t *testing.T) {
 	r, record := fixture(t)
 	// Enough rows for several batches and two row groups.
-	record, err := table.Concat(record.Schema(), slices.Repeat([]arrow.Record{record}, 140_000/int(record.NumRows())))
+	record, err := table.Concat(record.Schema(), slices.Repeat([]arrow.RecordBatch{record}, 140_000/int(record.NumRows())))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +77,7 @@ func TestFileByColumnsScoresAsItsRecords(t *testing.T) {
 	if _, err := dataset.WriteFile(t.Context(), in, "test", dataset.Of(record)); err != nil {
 		t.Fatal(err)
 	}
-	var written [2]arrow.Record
+	var written [2]arrow.RecordBatch
 	for i, path := range []string{in, dataset.Pipe} {
 		out := filepath.Join(dir, "out.parquet")
 		if _, err := r.WriteScores(t.Context(), path, dataset.Of(record), out); err != nil {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/models/tree"
@@ -12,7 +12,7 @@ import (
 
 // ScoreRecord returns the record's id columns with each row's raw score: in score, or in score_0, score_1 and so on
 // if the model has several outputs. Features are found by name, in any order and of any numeric type; null is missing.
-func (r *Ranker) ScoreRecord(record arrow.Record) (arrow.Record, error) {
+func (r *Ranker) ScoreRecord(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 	matched, err := r.match(record.Schema())
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (r *Ranker) ScoreRecord(record arrow.Record) (arrow.Record, error) {
 	return r.withScores(columnsAt(record, idsOf(record.Schema())), scores), nil
 }
 
-func columnsAt(record arrow.Record, positions []int) []table.Column {
+func columnsAt(record arrow.RecordBatch, positions []int) []table.Column {
 	columns := make([]table.Column, len(positions))
 	for i, at := range positions {
 		columns[i] = table.Column{Name: record.ColumnName(at), Values: record.Column(at)}
@@ -36,7 +36,7 @@ func columnsAt(record arrow.Record, positions []int) []table.Column {
 	return columns
 }
 
-func (r *Ranker) withScores(columns []table.Column, scores []float64) arrow.Record {
+func (r *Ranker) withScores(columns []table.Column, scores []float64) arrow.RecordBatch {
 	for output := range r.Outputs {
 		name := table.Score
 		if r.Outputs > 1 {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -25,7 +25,7 @@ func (s Summary) String() string { return fmt.Sprintf("Scored %d rows into %s.",
 
 // ScoreRecords is ScoreRecord on all cores, for the records of the input at path. It also keeps those of the named columns that they have.
 func (r *Ranker) ScoreRecords(ctx context.Context, path string, records dataset.Records, kept ...string) dataset.Records {
-	return dataset.Map(ctx, records, func(record arrow.Record) (arrow.Record, error) {
+	return dataset.Map(ctx, records, func(record arrow.RecordBatch) (arrow.RecordBatch, error) {
 		scored, err := r.ScoreRecord(record)
 		if err != nil {
 			return nil, inFile(path, err)
@@ -51,7 +51,7 @@ func (r *Ranker) WriteScores(ctx context.Context, path string, records dataset.R
 			scored = r.scoreFile(ctx, path, file, stager)
 		}
 	}
-	rows, err := dataset.WriteFile(ctx, out, scoresKind, func(yield func(arrow.Record, error) bool) {
+	rows, err := dataset.WriteFile(ctx, out, scoresKind, func(yield func(arrow.RecordBatch, error) bool) {
 		for record, err := range scored {
 			if !yield(record, err) || err != nil {
 				return

@@ -121,7 +121,7 @@ func (g *grower) split(at int, nodes []tree.Node) []tree.Node {
 }
 
 func (g *grower) newLeaf(total int64, rows int, link *int32) *leaf {
-	l := &leaf{rows: rows, link: link, Search: kernel.Search{Total: total, L2: g.settings.L2 / g.units.curve}}
+	l := &leaf{rows: rows, link: link, Total: total, L2: g.settings.L2 / g.units.curve}
 	perRow := kernel.Curve(total) / float64(rows)
 	l.MinCurve = max(1, minLeafCurve/g.units.curve, (float64(g.settings.MinLeafRows)-0.5)*perRow)
 	if features := g.layout.features; g.settings.FeatureFraction < 1 {

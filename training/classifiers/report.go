@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/training/results"
@@ -39,14 +39,14 @@ func (c Comparison) String() string {
 }
 
 // Tables returns the figures of each method, and its answer for each test example.
-func (c Comparison) Tables() map[string]arrow.Record {
+func (c Comparison) Tables() map[string]arrow.RecordBatch {
 	figure := func(name string, value func(Result) float64) table.Column {
 		return table.FloatColumn(name, len(c.Results), func(i int) float64 { return value(c.Results[i]) })
 	}
 	examples, labels := c.tested.examples, c.tested.labels
 	n := len(examples)
 	rows := n * len(c.Results)
-	return map[string]arrow.Record{
+	return map[string]arrow.RecordBatch{
 		"results": table.NewRecord(
 			table.StringColumn("method", len(c.Results), func(i int) string { return c.Results[i].Method }),
 			figure("precision", func(r Result) float64 { return r.Precision }),

@@ -137,7 +137,7 @@ func TestStatedRateAndPrecisionHoldInAStream(t *testing.T) {
 }
 
 func TestALowTargetPrecisionBuysNoFalseAlarmsForNothing(t *testing.T) {
-	_, summary, err := Train(t.Context(), written(1, 300, roads(0.3), 0, " "), Settings{Method: "logistic", Goal: Goal{TargetPrecision: 0.5}})
+	_, summary, err := Train(t.Context(), written(1, 300, roads(0.3), 0, " "), Settings{Method: "logistic", TargetPrecision: 0.5})
 	if err != nil || summary.HeldBack.Recall != 1 || summary.HeldBack.Precision < 0.95 {
 		t.Error(summary, err)
 	}
@@ -179,12 +179,12 @@ func TestRefusals(t *testing.T) {
 		"too few examples: 6 different":     {rows: slices.Repeat(rows[:6], 9)},
 		`too few examples of the label "x"`: {rows: append(rows[:60:60], table.Labelled{Text: "typo", Label: "x"})},
 		`"Crash" and "crash" differ only`:   {rows: append(written(2, 9, []topic{{"Crash", 1, "wreck"}}, 0, " "), rows...)},
-		`incident label "Crash"`:            {rows, Settings{Goal: Goal{Label: "Crash"}}},
-		`--only names "fire"`:               {rows, Settings{Goal: Goal{Only: []string{"fire"}}}},
-		"need --label":                      {three, Settings{Goal: Goal{ExpectedRate: 0.1}}},
-		"between 0 and 1":                   {rows, Settings{Goal: Goal{ExpectedRate: 5}}},
+		`incident label "Crash"`:            {rows, Settings{Label: "Crash"}},
+		`--only names "fire"`:               {rows, Settings{Only: []string{"fire"}}},
+		"need --label":                      {three, Settings{ExpectedRate: 0.1}},
+		"between 0 and 1":                   {rows, Settings{ExpectedRate: 5}},
 		`no classifier method "svm"`:        {rows, Settings{Method: "svm"}},
-		"lower --target-precision":          {written(1, 300, roads(0.5), 1, " "), Settings{Method: "bayes", Goal: Goal{ExpectedRate: 0.001, TargetPrecision: 0.9}}},
+		"lower --target-precision":          {written(1, 300, roads(0.5), 1, " "), Settings{Method: "bayes", ExpectedRate: 0.001, TargetPrecision: 0.9}},
 	} {
 		if _, _, err := Train(t.Context(), test.rows, test.settings); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

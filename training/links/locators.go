@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -57,7 +57,7 @@ func CompareLocators(ctx context.Context, tweets, crashes string, candidates []s
 // readIncidents returns the incident tweets posted after a time, and the period of all tweets after it.
 // They lose their authors, whose history would put a crash at their home.
 func readIncidents(ctx context.Context, path string, after time.Time, selection link.Selection) (incidents []table.Tweet, period link.Period, err error) {
-	incidents, err = dataset.ReadRows(ctx, path, func(record arrow.Record) (rows []table.Tweet, err error) {
+	incidents, err = dataset.ReadRows(ctx, path, func(record arrow.RecordBatch) (rows []table.Tweet, err error) {
 		isReport, err := selection.Reports(record)
 		if err != nil {
 			return nil, err

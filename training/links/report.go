@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/training/results"
@@ -45,7 +45,7 @@ func (r Rate) cells() string {
 }
 
 // Tables returns one table, with a row for each result, sample and delay.
-func (e Evaluation) Tables() map[string]arrow.Record {
+func (e Evaluation) Tables() map[string]arrow.RecordBatch {
 	type row struct {
 		result *Result
 		sample *Sample
@@ -77,7 +77,7 @@ func (e Evaluation) Tables() map[string]arrow.Record {
 			chance("_lift", func(c *Chance) float64 { return c.Lift }),
 		}
 	}
-	return map[string]arrow.Record{"results": table.NewRecord(slices.Concat(
+	return map[string]arrow.RecordBatch{"results": table.NewRecord(slices.Concat(
 		[]table.Column{
 			table.StringColumn("name", n, func(i int) string { return rows[i].result.Name }),
 			table.StringColumn("sample", n, func(i int) string { return rows[i].sample.Name }),

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -68,7 +68,7 @@ func WritePairs(ctx context.Context, tweetsPath, out string, settings Settings) 
 	summary := PairSummary{Out: out, Documents: cut, Queries: len(drills), Features: len(features)}
 	bar := progress.Start(ctx, "pairing", int64(len(drills)))
 	defer bar.Done()
-	summary.Pairs, err = dataset.WriteFile(ctx, out, pairsKind, func(yield func(arrow.Record, error) bool) {
+	summary.Pairs, err = dataset.WriteFile(ctx, out, pairsKind, func(yield func(arrow.RecordBatch, error) bool) {
 		for block, err := range pairBlocks(ctx, pairs, credibility[rounds-1], drills) {
 			if err != nil {
 				yield(nil, err)
@@ -95,7 +95,7 @@ func (s *PairSummary) count(block pairBlock) {
 	}
 }
 
-func (b *pairBlock) record() arrow.Record {
+func (b *pairBlock) record() arrow.RecordBatch {
 	ids := make([]string, 0, len(b.Labels))
 	for i, size := range b.Groups {
 		ids = append(ids, slices.Repeat([]string{b.queries[i].ID}, size)...)

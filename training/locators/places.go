@@ -128,7 +128,7 @@ func limitFor(at int, random *rand.Rand) int {
 }
 
 func (t *fitting) drill(tweet *table.Tweet, limit int, crowd crowd, random *rand.Rand) drill {
-	d := drill{corpus.Query{Tweet: table.Tweet{Text: tweet.Text, CreatedAt: tweet.CreatedAt, UserID: tweet.UserID}, Limit: int32(limit)}, tweet.Point}
+	d := drill{corpus.Query{Text: tweet.Text, CreatedAt: tweet.CreatedAt, UserID: tweet.UserID, Limit: int32(limit)}, tweet.Point}
 	if draw := random.Float64(); draw < withheldShare+strangerShare && crowd.admits(tweet, random) {
 		if d.Stranger = draw < strangerShare && d.UserID != ""; !d.Stranger {
 			d.UserID = ""

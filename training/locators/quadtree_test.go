@@ -45,15 +45,14 @@ func trainAndLoad(t *testing.T, tweets []table.Tweet, settings locators.Settings
 }
 
 func TestClassifiersTrainSaveLoadAndLocate(t *testing.T) {
-	type quadtree = locators.QuadtreeSettings
 	east := table.Place{Box: geo.Box{West: -90, South: 30, East: -60, North: 50}}
 	queries := []table.Tweet{{Text: "Bagels!"}, {Text: "salmon"}, {Text: "salmon", Place: east}}
 	for _, settings := range []locators.Settings{
 		{Method: "naive-bayes"},
-		{Method: "kl", CellSettings: locators.CellSettings{KernelKm: 1}},
+		{Method: "kl", KernelKm: 1},
 		{Method: "quadtree"},
-		{Method: "quadtree", QuadtreeSettings: quadtree{Grid: "kd-tree", Classifier: "bayes", Bucket: 100}},
-		{Method: "quadtree", QuadtreeSettings: quadtree{Grid: "uniform", Balanced: true, LikeliestLeaf: true, MergeWords: true}},
+		{Method: "quadtree", Grid: "kd-tree", Classifier: "bayes", Bucket: 100},
+		{Method: "quadtree", Grid: "uniform", Balanced: true, LikeliestLeaf: true, MergeWords: true},
 	} {
 		trained, loaded := trainAndLoad(t, country(), settings)
 		answers := loaded.Rehearse(queries, false)
@@ -108,9 +107,9 @@ func TestClassifiersTakeDegenerateHistories(t *testing.T) {
 			change(&tweets[i])
 		}
 		for _, settings := range []locators.Settings{
-			{Method: "constant"}, {Method: "kl", CellSettings: locators.CellSettings{KernelKm: 2}},
-			{Method: "quadtree", QuadtreeSettings: locators.QuadtreeSettings{MergeWords: true}},
-			{Method: "quadtree", QuadtreeSettings: locators.QuadtreeSettings{Classifier: "bayes", Grid: "kd-tree", Bucket: 1000}},
+			{Method: "constant"}, {Method: "kl", KernelKm: 2},
+			{Method: "quadtree", MergeWords: true},
+			{Method: "quadtree", Classifier: "bayes", Grid: "kd-tree", Bucket: 1000},
 		} {
 			settings.NotCentres = []string{"47.6,-122.3"}
 			_, loaded := trainAndLoad(t, tweets, settings)
@@ -126,7 +125,7 @@ func TestTooManyLeavesAreRefusedAtOnce(t *testing.T) {
 	for i := range tweets {
 		tweets[i] = table.Tweet{ID: fmt.Sprint(i), Text: fmt.Sprint("word", i), Point: eastCity.Moved(float64(i), 0)}
 	}
-	_, _, err := locators.Train(t.Context(), tweets, locators.Settings{Method: "quadtree", QuadtreeSettings: locators.QuadtreeSettings{Bucket: 1}})
+	_, _, err := locators.Train(t.Context(), tweets, locators.Settings{Method: "quadtree", Bucket: 1})
 	if err == nil || !strings.Contains(err.Error(), "raise --bucket") {
 		t.Errorf("got %v", err)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/training/metrics"
@@ -72,7 +72,7 @@ func (e *Evaluation) String() string {
 }
 
 // Tables returns the figures of each ranker, and those of each ranker on each query.
-func (e *Evaluation) Tables() map[string]arrow.Record {
+func (e *Evaluation) Tables() map[string]arrow.RecordBatch {
 	n := len(e.Rankers)
 	summary := []table.Column{table.StringColumn("name", n, func(i int) string { return e.Rankers[i].Name })}
 	queries := []table.Column{
@@ -89,5 +89,5 @@ func (e *Evaluation) Tables() map[string]arrow.Record {
 		table.FloatColumn("p_paired_t", n, func(i int) float64 { return e.Rankers[i].PairedT }),
 		table.FloatColumn("p_randomisation", n, func(i int) float64 { return e.Rankers[i].Randomisation }),
 	)
-	return map[string]arrow.Record{"rankers": table.NewRecord(summary...), "queries": table.NewRecord(queries...)}
+	return map[string]arrow.RecordBatch{"rankers": table.NewRecord(summary...), "queries": table.NewRecord(queries...)}
 }

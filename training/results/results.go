@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/parquetfile"
 	"github.com/tweetloc/tweetloc/internal/durable"
@@ -28,7 +28,7 @@ func (f Folder) Check() error {
 }
 
 // Write replaces the folder, in one step, with results.json, NAME.parquet for each table, and the page that draw returns as report.html.
-func (f Folder) Write(summary any, tables map[string]arrow.Record, draw func() ([]byte, error)) error {
+func (f Folder) Write(summary any, tables map[string]arrow.RecordBatch, draw func() ([]byte, error)) error {
 	if f.Dir == "" {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/table"
 	"github.com/tweetloc/tweetloc/training/results"
@@ -126,7 +126,7 @@ func (r *Results) String() string {
 }
 
 // Tables returns the figures, the precision and coverage curves, and each tweet's errors. None holds a point or an author.
-func (r *Results) Tables() map[string]arrow.Record {
+func (r *Results) Tables() map[string]arrow.RecordBatch {
 	rows := r.rows()
 	columns := append(keyColumns(rows),
 		table.StringColumn("flags", len(rows), func(i int) string { return rows[i].Flags }),
@@ -141,7 +141,7 @@ func (r *Results) Tables() map[string]arrow.Record {
 	}
 	tweets := len(r.Subjects)
 	answers := len(r.Methods) * tweets
-	return map[string]arrow.Record{
+	return map[string]arrow.RecordBatch{
 		"figures": table.NewRecord(columns...),
 		"curves": table.NewRecord(append(keyColumns(owners),
 			table.FloatColumn("min_confidence", len(points), func(i int) float64 { return points[i].MinConfidence }),

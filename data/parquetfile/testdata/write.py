@@ -25,6 +25,14 @@ pq.write_table(rows, "pyarrow-v2.parquet", store_schema=False, data_page_version
                use_deprecated_int96_timestamps=True)
 duckdb.sql("""copy (select * exclude (half), 41.875 as lat, -5::decimal(12, 0) as id, date '2016-07-25' as day from (select * from 'pyarrow.parquet'))
               to 'duckdb.parquet'""")
+
+
+def spelled(value: object) -> str:
+    if isinstance(value, datetime.datetime):  # INT96 holds an instant, which pyarrow reads back without its zone
+        return value.replace(tzinfo=value.tzinfo or datetime.UTC).isoformat()
+    return str(value)
+
+
 for name in ("pyarrow", "pyarrow-v2", "duckdb"):
     with open(f"{name}.json", "w") as out:
-        json.dump(pq.read_table(f"{name}.parquet").to_pylist(), out, default=lambda v: v.isoformat() if hasattr(v, "isoformat") else str(v))
+        json.dump(pq.read_table(f"{name}.parquet").to_pylist(), out, default=spelled)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/table"
@@ -75,7 +75,7 @@ func countPart(ctx context.Context, part dataset.Part) (*census, error) {
 	return c, nil
 }
 
-func (c *census) count(record arrow.Record) error {
+func (c *census) count(record arrow.RecordBatch) error {
 	r := table.NewReader(record, table.Lat, table.Lon)
 	posted, point, source, retweet := r.Times(table.CreatedAt), r.Points(), r.Strings(table.LocationSource), r.Bools(table.IsRetweet)
 	if r.Err() != nil {

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/tweetloc/tweetloc/data/dataset"
 	"github.com/tweetloc/tweetloc/data/geo"
@@ -26,7 +26,7 @@ func readLayers(ctx context.Context, sources Sources, tweets *census) ([]report.
 		if points = map[link.Status][]geo.Point{}; path == "" {
 			return points, nil
 		}
-		_, err = dataset.ReadRows(ctx, path, func(record arrow.Record) ([]struct{}, error) {
+		_, err = dataset.ReadRows(ctx, path, func(record arrow.RecordBatch) ([]struct{}, error) {
 			r := table.NewReader(record, timeColumn, table.Lat, table.Lon)
 			when, localDate, point, statusOf := r.Times(timeColumn), r.Times(dateColumn), r.Points(), r.Strings(status)
 			for i := 0; r.Err() == nil && i < int(record.NumRows()); i++ {
